@@ -1,0 +1,39 @@
+# Tests and linters: every stage's packages, at the stages' versions, in one place.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12.15
+  - av=19.0.1
+  - charset-normalizer=3.5.2
+  - clarabel=0.11.1
+  - cvxpy-base=1.9.2
+  - edfio=0.4.17
+  - eeglabio=0.1.3
+  - highspy=1.15.1
+  - jinja2=3.1.6
+  - jsonschema=4.26.0
+  - matplotlib-base=3.11.2
+  - mne-base=1.13.2
+  - mne-bids=0.19.0
+  - mypy=1.20.0
+  - networkx=3.7
+  - numpy=2.5.4
+  - openpyxl=3.1.5
+  - pandas=3.0.6
+  - pooch=1.9.0
+  - pybv=0.8.1
+  - pymatreader=1.3.2
+  - pyriemann=0.12
+  - pytest=9.1.1
+  - pytest-xdist=3.8.0
+  - pytorch-cpu=2.13.0
+  - pyyaml=6.0.3
+  - ruff=0.16.9
+  - safetensors=0.8.0
+  - scikit-learn=1.9.1
+  - scipy=1.18.1
+  - torchvision=0.28.0
+  - pip=26.2.1
+  - pip:
+      - choix==0.4.1
+      - pyxdf==1.17.5
