@@ -1,0 +1,1 @@
+"""Finding, reading and checking a study: the only code that knows users' formats."""

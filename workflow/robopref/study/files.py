@@ -1,0 +1,118 @@
+"""A study's files: their names, where they really are, and their text."""
+
+import os
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+import charset_normalizer
+
+from robopref.names import fold, tidy
+from robopref.problems import Findings, Problem, unreadable_as
+from robopref.study import limits
+
+CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
+NOT_STUDY_DATA = ("derivatives", "sourcedata", "code", "results")
+
+
+@dataclass(frozen=True)
+class File:
+    """A file of the study. A downloaded one has a name in the study and a path elsewhere."""
+
+    name: str  # relative to the study folder, as messages show it
+    path: str
+
+    @property
+    def stem(self) -> str:
+        """The file's own name without its last suffix."""
+        return tidy(PurePosixPath(self.name).stem)
+
+    @property
+    def suffix(self) -> str:
+        """The last suffix, in lower case."""
+        return PurePosixPath(self.name).suffix.lower()
+
+    def size(self, may_be_empty: bool = False) -> int:
+        """The size in bytes; an empty or missing file is a problem."""
+        with unreadable_as(self.name, "Copy the file in again."):
+            size = os.path.getsize(self.path)
+        if not size and not may_be_empty:
+            raise Problem(self.name, "is empty", "Copy the file in again, or remove it.")
+        return size
+
+    def text(self, limit: int, may_be_empty: bool = False) -> str:
+        """The content of a text file of at most `limit` bytes."""
+        size = self.size(may_be_empty)
+        limits.enforce(self.name, size, limit, "bytes", "Split it into smaller files.")
+        with unreadable_as(self.name, "Check its permissions."):
+            match = charset_normalizer.from_path(
+                self.path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100
+            ).best()
+        if match is None:
+            raise Problem(self.name, "is not text", "Save it as UTF-8.")
+        return str(match)
+
+
+def as_files(paths: Mapping[str, str]) -> list[File]:
+    """Files from their names and paths."""
+    return [File(name, path) for name, path in paths.items()]
+
+
+def list_files(folder: Path) -> dict[str, str]:
+    """Name and path of every file below `folder`, less what operating systems leave lying about."""
+    found: dict[str, str] = {}
+
+    def visit(path: str, prefix: str, ancestors: frozenset[str]) -> None:
+        with unreadable_as(prefix or str(folder), "Check the folder's permissions."):
+            entries = list(os.scandir(path))
+        for entry in entries:
+            name = entry.name.casefold()
+            if name.startswith((".", "~$")) or name in CLUTTER:
+                continue
+            if not entry.is_dir():
+                found[prefix + entry.name] = entry.path
+            elif name not in NOT_STUDY_DATA and (real := os.path.realpath(entry)) not in ancestors:
+                visit(entry.path, f"{prefix}{entry.name}/", ancestors | {real})
+        limits.enforce(str(folder), len(found), limits.FILES, "files", "Is it really a study?")
+
+    visit(str(folder), "", frozenset([os.path.realpath(folder)]))
+    return found
+
+
+def only_one(files: Sequence[File]) -> Sequence[File]:
+    """The files, provided that there is at most one."""
+    if len(files) > 1:
+        raise Problem(files[0].name, f"has a twin, {files[1].name}", "Keep one of the two.")
+    return files
+
+
+def by_stem(files: Iterable[File], findings: Findings) -> dict[str, File]:
+    """Files by the name of what they describe. Two for one name are a problem."""
+    twins = defaultdict(list)
+    for file in files:
+        twins[fold(file.stem)].append(file)
+    for group in twins.values():
+        with findings.collecting():
+            only_one(group)
+    return {group[0].stem: group[0] for group in twins.values()}
+
+
+@contextmanager
+def staged(files: Iterable[File]) -> Iterator[list[File]]:
+    """Link local and downloaded files side by side in a scratch folder, as the study names them.
+
+    Readers that look for a companion file then find it, and cannot write into the study.
+    Suffixes are put in lower case, which some readers insist on.
+    """
+    with tempfile.TemporaryDirectory(prefix="robopref-") as root:
+        links = []
+        for file in files:
+            link = Path(root, file.name).with_suffix(file.suffix)
+            link.parent.mkdir(parents=True, exist_ok=True)
+            if not link.is_symlink():
+                link.symlink_to(os.path.abspath(file.path))
+            links.append(File(file.name, str(link)))
+        yield links

@@ -1,0 +1,138 @@
+"""What each file of a study is, and whose, judged by its name alone."""
+
+import fnmatch
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from robopref.names import natural, person
+from robopref.study import tables
+from robopref.study.files import File
+
+RECORDINGS = (".vhdr", ".edf", ".bdf", ".set", ".fif", ".xdf")
+COMPANIONS = (".vmrk", ".eeg", ".dat", ".fdt")
+VIDEOS = (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".gif", ".mpg", ".mpeg", ".wmv", ".ogv")
+PAPERWORK = re.compile(
+    r"(?i).*\.(json|md|pdf|log|psydat|bib)|(.*/)?(readme|changes|licen[cs]e|citation)[^/]*"
+    r"|(.*[/_])?(participants|scans|sessions|electrodes)\.tsv|study\.ya?ml|sources\.csv"
+)
+SIDECAR = re.compile(r"(?i)(?:^|_)(?:events|channels)$")
+EPOCHS = re.compile(r"(?i)[-_]epo$")
+BIDS_PARTS = re.compile(r"(?i)_(?:ses|task|acq|run|split)-[^_]*|[-_](?:eeg|raw)(?=_|$)")
+
+PARTS = {  # the part of the study: where its files are, and their suffixes
+    "responses": (r"responses/.*", tables.SUFFIXES),
+    "questionnaires": (r"questionnaires/.*", tables.SUFFIXES),
+    "blocks": (r"stimuli/blocks\.\w+", tables.SUFFIXES),
+    "features": (r"stimuli/features\.\w+", tables.SUFFIXES),
+    "trajectories": (r"stimuli/trajectories/.*", tables.SUFFIXES),
+    "scenes": (r"stimuli/scenes/.*", (".yaml", ".yml")),
+    "videos": (r"stimuli/videos/.*", VIDEOS),
+}
+EEG_FOLDERS = re.compile(r"(?i)eeg/.*|sub-[^/]+/(?:ses-[^/]+/)?(?:eeg/)?[^/]+|[^/]+\.tsv")
+
+
+@dataclass
+class Inventory:
+    """The study's files by part, each list in natural order."""
+
+    parts: dict[str, list[File]] = field(default_factory=lambda: {part: [] for part in PARTS})
+    eeg: dict[str, list[File]] = field(default_factory=dict)  # all that a participant's EEG needs
+    unused: list[File] = field(default_factory=list)
+
+    def files(self, *parts: str) -> list[File]:
+        """The files of some parts together."""
+        return [file for part in parts for file in self.parts[part]]
+
+
+def take_inventory(paths: Mapping[str, str], settings: Mapping[str, Any]) -> Inventory:
+    """Sort a study's files, given as name and path, into its parts and its participants."""
+    inventory, eeg, sidecars, others = Inventory(), defaultdict(list), [], []
+    for name in sorted(paths, key=natural):
+        file = File(name, paths[name])
+        if part := part_of(file):
+            inventory.parts[part].append(file)
+        elif not EEG_FOLDERS.fullmatch(name):
+            others.append(file)
+        elif file.suffix in (".tsv", ".csv") and SIDECAR.search(file.stem):
+            sidecars.append(file)
+        elif who := _recorded_participant(file, settings["eeg"]["pattern"]):
+            eeg[who].append(file)
+        else:
+            others.append(file)
+
+    for file in sidecars:
+        owners = _sidecar_owners(file, settings["eeg"]["pattern"], eeg)
+        for who in owners:
+            eeg[who].append(file)
+        if not owners:
+            others.append(file)
+    log = settings["trials"]["log"]
+    for file in others:
+        if log and (who := _logged_participant(file, log, eeg)):
+            eeg[who].append(file)
+        elif not PAPERWORK.fullmatch(file.name):
+            inventory.unused.append(file)
+    timed_by_videos = log and not settings["trials"]["markers"]["observation_end"]
+    videos = inventory.parts["videos"] if timed_by_videos else []
+    inventory.eeg = {who: eeg[who] + videos for who in sorted(eeg, key=natural)}
+    return inventory
+
+
+def part_of(file: File) -> str | None:
+    """Which of `PARTS` the file belongs to."""
+    for part, (pattern, suffixes) in PARTS.items():
+        if file.suffix in suffixes and re.fullmatch(pattern, file.name, re.IGNORECASE):
+            return part
+    return None
+
+
+def _recorded_participant(file: File, pattern: str | None) -> str | None:
+    if file.suffix not in RECORDINGS + COMPANIONS:
+        return None
+    return _participant(file, EPOCHS.sub("", file.stem), pattern)
+
+
+def _participant(file: File, stem: str, pattern: str | None) -> str | None:
+    if pattern and (match := _template(pattern, r"[^_]+?").fullmatch(stem)):
+        return person(match["participant"])
+    for folder in PurePosixPath(file.name).parts[:-1]:
+        if folder.casefold().startswith("sub-"):
+            return person(folder)
+    return None if pattern else person(BIDS_PARTS.sub("", stem)) or None
+
+
+def _template(pattern: str, field: str) -> re.Pattern[str]:
+    """A name such as `Exp_{participant}_{run}` as a regular expression."""
+    pieces = re.split(r"(\{\w+\}|\*)", re.sub(rf"(?i)({'|'.join(RECORDINGS)})$", "", pattern))
+    parts = [re.escape(piece) if index % 2 == 0 else field for index, piece in enumerate(pieces)]
+    parts = [".*?" if piece == "*" else part for piece, part in zip(pieces, parts, strict=True)]
+    parts[pieces.index("{participant}")] = "(?P<participant>.+?)"
+    return re.compile("".join(parts), re.IGNORECASE)
+
+
+def _sidecar_owners(file: File, pattern: str | None, eeg: Mapping[str, object]) -> list[str]:
+    stem = SIDECAR.sub("", file.stem)
+    if (who := _participant(file, stem, pattern)) in eeg:
+        return [str(who)]
+    inherited = not who or stem.startswith("task-")  # BIDS lets one at the top serve everybody
+    return list(eeg) if inherited else []
+
+
+def _logged_participant(file: File, pattern: str, eeg: Mapping[str, object]) -> str | None:
+    """Whose trial log this is: the longest ID that fits, so that `p_1_a.csv` is not `p`'s."""
+    name, pattern = file.name.casefold(), pattern.casefold()
+    fitting = [
+        who
+        for who in eeg
+        if who.casefold() in name
+        and any(
+            fnmatch.fnmatchcase(name, pattern.replace("{participant}", spelt))
+            and re.search(rf"(?<![0-9]){re.escape(who.casefold())}(?![0-9])", name)
+            for spelt in (who.casefold(), f"sub-{who.casefold()}")
+        )
+    ]
+    return max(fitting, key=len, default=None)

@@ -1,0 +1,32 @@
+"""stimuli/features.csv: numbers that describe each item."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from robopref.names import fold
+from robopref.problems import Findings, Problem
+from robopref.study.files import File, only_one
+from robopref.study.tables import Table, read_table
+
+
+def read_features(files: Sequence[File], findings: Findings) -> pd.DataFrame:
+    """The column `item` and one column for each feature; no rows if there is no usable file."""
+    with findings.collecting():
+        for file in only_one(files):
+            return _features(read_table(file, "item"))
+    return pd.DataFrame({"item": []}, dtype="str")
+
+
+def _features(table: Table) -> pd.DataFrame:
+    numbers = pd.DataFrame({name: table.numbers(name) for name in table.other_headings("item")})
+    if numbers.empty:
+        raise Problem(table.name, "has no features", "Add numeric columns, or remove the file.")
+    features = numbers.assign(item=table["item"])[["item", *numbers]]
+    for row in features.index[numbers.isna().any(axis=1) | (features["item"] == "")]:
+        raise Problem(table.place(row), "has an empty cell", "Give every item every feature.")
+    features = features.drop_duplicates()
+    for row in features.index[features["item"].map(fold).duplicated()]:
+        what = f"describes '{features['item'][row]}' a second time"
+        raise Problem(table.place(row), what, "Keep one row for each item.")
+    return features.reset_index(drop=True)

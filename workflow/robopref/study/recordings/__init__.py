@@ -1,0 +1,1 @@
+"""One participant's EEG files, as signals and a table of comparisons."""

@@ -1,0 +1,72 @@
+"""Which channels are EEG, under one spelling of their names."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from robopref.names import natural
+from robopref.problems import Problem, some, suggest
+from robopref.study.files import File
+from robopref.study.tables import read_table
+
+NOT_EEG, MARKED_BAD, UNKNOWN_SITE = "not EEG", "marked bad", "not a 10-05 site"
+
+SITE = re.compile(  # the 10-05 system, with the ears, the mastoids and the cerebellar pair
+    r"(?i)(N|Fp|AFp|AF|AFF|F|FF[CT]|F[CT]|FCC|FTT|C|T|CCP|TTP|CP|TP|CPP|TPP|P|PPO|PO|POO|O|OI|I"
+    r"|A|M|CB)(z|(?:[1-9]|10)h?)"
+)
+DECORATION = re.compile(r"(?i)^EEG[ ._:-]*(?=\D)|[ -](REF|LE|AVG?|CAR|[AM][12])$|[. ]+$")
+TRIGGER = re.compile(r"(?i)^(STI\b|STI\d|status|trig|trg|stim|marker|mkr|event)")
+OTHER_SIGNAL = re.compile(
+    r"(?i)E[OCKM]G|^(EXG|ERG|AUX|BIP|ACC|GYR|MAG|GSR|EDA|RESP|TEMP|PPG|PLET|SpO2|PULSE|PHOTO|AUDIO"
+    r"|COUNTER|BATTERY|TIME|PACKET|SAMPLE|[XYZ]_?DIR|[VH]EO|[LSI]O[12]$|[XYZ]$)|\bAUX\b|EYE"
+)
+
+
+def standard_name(name: str) -> str:
+    """`FP1`, `Fc5.` and `EEG Cz-REF` as `Fp1`, `FC5` and `Cz`."""
+    bare = DECORATION.sub("", name.strip()).upper()
+    site = SITE.fullmatch(bare)
+    return site[1].replace("FP", "Fp") + site[2].lower() if site else bare
+
+
+def sort_channels(
+    place: str, info: Any, sidecar: File | None, excluded: Collection[str]
+) -> tuple[dict[str, int], dict[str, str]]:
+    """The EEG channels (standard name: index), and the others (standard name: reason).
+
+    Files often type every channel as EEG, so names are judged too. Where most channels are 10-05
+    sites, a channel that is not one is taken for something else, such as an eye electrode.
+    """
+    names = [standard_name(name) for name in info.ch_names]
+    unused = dict.fromkeys(set(names) & set(map(standard_name, excluded)), "excluded by a setting")
+    unused |= {standard_name(name): MARKED_BAD for name in info["bads"]}
+    unused |= _sidecar_verdicts(sidecar, names) if sidecar else {}
+    for name, kind in zip(names, info.get_channel_types(), strict=True):
+        if kind != "eeg" or TRIGGER.search(name) or OTHER_SIGNAL.search(name):
+            unused[name] = NOT_EEG
+    eeg = [name for name in names if unused.get(name) != NOT_EEG]
+    if sum(bool(SITE.fullmatch(name)) for name in eeg) > 0.6 * len(eeg):
+        unused |= {name: UNKNOWN_SITE for name in eeg if not SITE.fullmatch(name)}
+    usable = sorted((name for name in names if name not in unused), key=natural)
+    if twice := sorted({name for name in usable if usable.count(name) > 1}):
+        raise Problem(place, f"has two channels called {some(twice)}", "Rename one of them.")
+    if not usable:
+        what = f"has no usable EEG channel among {some(info.ch_names)}"
+        raise Problem(place, what, "Check the channels' names, types and bad marks.")
+    return {name: names.index(name) for name in usable}, unused
+
+
+def _sidecar_verdicts(sidecar: File, names: Sequence[str]) -> dict[str, str]:
+    """What a BIDS channels.tsv rules out. Its rows are matched by name, never by order."""
+    table = read_table(sidecar, "name")
+    verdicts = {}
+    for row, typed in enumerate(table["name"]):
+        name = standard_name(typed)
+        is_eeg = table.get("type", "eeg")[row].casefold() in ("eeg", "n/a", "")
+        if name not in names and is_eeg:
+            cure = f"{suggest(typed, names)}Make the two agree."
+            raise Problem(table.place(row), f"the recording has no channel '{typed}'", cure)
+        if name in names and (not is_eeg or table.get("status")[row].casefold() == "bad"):
+            verdicts[name] = MARKED_BAD if is_eeg else NOT_EEG
+    return verdicts

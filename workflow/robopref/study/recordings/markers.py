@@ -1,0 +1,82 @@
+"""Marker codes from annotations, a trigger channel or an events table, under one spelling."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from robopref.arrays import Ints
+from robopref.problems import Problem, some, unreadable_as
+from robopref.study.recordings.channels import TRIGGER
+from robopref.study.recordings.run import RECOPY, Run
+
+Marker = tuple[float, str]
+BIOSEMI_TRIGGER_BITS = 0xFFFF  # the bits above are the amplifier's status
+
+
+def code(text: str) -> str:
+    """`S  4`, `S4`, `Stimulus/S  4`, `4.0` and a trigger of 4 are all the code `4`."""
+    text = re.sub(r"^(stimulus|comment|event|marker)/|^response/(?=r)|\s+", "", text.casefold())
+    if number := re.fullmatch(r"(?:s|(r))?0*([0-9]+)(?:\.0*)?", text):
+        return (number[1] or "") + number[2]
+    return text
+
+
+def recorded_markers(run: Run, mask: int | None) -> list[Marker]:
+    """The annotations, and the pulses of the trigger channels at the recording's own rate."""
+    markers = list(run.markers)
+    kinds = zip(run.raw.ch_names, run.raw.get_channel_types(), strict=True)
+    triggers = [name for name, kind in kinds if kind == "stim" or TRIGGER.search(name)]
+    # MNE's one-bit lines STI 001 and on repeat what its summary line already says.
+    for name in [name for name in triggers if name in ("STI 014", "STI101")] or triggers:
+        with unreadable_as(run.name, RECOPY):
+            line = np.nan_to_num(run.raw.get_data([run.raw.ch_names.index(name)])[0])
+        line *= 1e6 if 0 < np.abs(line).max() < 0.1 else 1  # a reader took it for microvolts
+        levels = np.rint(line).astype(np.int64) & (mask or BIOSEMI_TRIGGER_BITS)
+        markers += [(sample / run.rate, str(value)) for sample, value in pulses(levels)]
+    return markers
+
+
+def pulses(levels: Ints) -> Iterator[tuple[int, int]]:
+    """The sample and code of each pulse on a trigger line.
+
+    A pulse on top of another, such as a button's while a stimulus code is on, counts for its own
+    bits. The one sample in which a port's bits have not all risen or fallen yet is passed over.
+    """
+    starts = np.r_[0, np.flatnonzero(np.diff(levels)) + 1]
+    values = [int(levels[0]), *levels[starts].tolist(), 0]
+    lengths = np.diff(starts, append=len(levels))
+    riding = False
+    for start, length, before, now, after in zip(
+        starts, lengths, values, values[1:], values[2:], strict=False
+    ):
+        uncovered, riding = riding, bool(before) and now & before == before and after == before
+        settling = length == 1 and (now & after == now or (now & before == now and not after))
+        if start and now and not uncovered and not settling:
+            yield int(start), now & ~before if riding else now
+
+
+def select(markers: Iterable[Marker], kinds: Mapping[str, Sequence[str]]) -> list[Marker]:
+    """The onset and kind of the markers whose code is listed, in time order.
+
+    A marker that is recorded twice, as an annotation and as a pulse, counts once.
+    """
+    kind_of: dict[str, str] = {}
+    for kind, codes in kinds.items():
+        for one in codes:
+            if kind_of.setdefault(code(one), kind) != kind:
+                what = f"the code '{one}' is both {kind_of[code(one)]} and {kind}"
+                raise Problem("study.yaml", what, "Give each code one meaning.")
+    chosen = [(onset, kind_of[code(text)]) for onset, text in markers if code(text) in kind_of]
+    selected: list[Marker] = []
+    for onset, kind in sorted(chosen, key=lambda marker: np.nan_to_num(marker[0], nan=np.inf)):
+        if not (selected and kind == selected[-1][1] and onset - selected[-1][0] < 0.011):
+            selected.append((onset, kind))
+    return selected
+
+
+def describe(markers: Iterable[Marker]) -> str:
+    """The codes that a recording has and how often, for a message."""
+    counts = Counter(" ".join(text.split())[:30] for _, text in markers).most_common()
+    return some(f"'{text}' ({number})" for text, number in counts) or "none"

@@ -1,0 +1,45 @@
+"""All of stimuli/ but the videos, read together."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from robopref.motion import Scene, Trajectory
+from robopref.names import fold
+from robopref.problems import Findings, Problem, suggest
+from robopref.study.blocks import read_blocks
+from robopref.study.files import File
+from robopref.study.inventory import part_of
+from robopref.study.item_features import read_features
+from robopref.study.scenes import read_scenes
+from robopref.study.trajectories import read_trajectories
+
+
+@dataclass
+class StimulusFiles:
+    """The content of blocks.csv, features.csv, trajectories/ and scenes/."""
+
+    blocks: pd.DataFrame
+    features: pd.DataFrame
+    trajectories: dict[str, Trajectory]
+    scenes: dict[str, Scene]
+
+
+def read_stimuli(files: list[File], findings: Findings) -> StimulusFiles:
+    """Read those of the files that describe stimuli."""
+
+    def of(part: str) -> list[File]:
+        return [file for file in files if part_of(file) == part]
+
+    read = StimulusFiles(
+        read_blocks(of("blocks"), findings),
+        read_features(of("features"), findings),
+        read_trajectories(of("trajectories"), findings),
+        read_scenes(of("scenes"), findings),
+    )
+    for row in read.blocks.drop_duplicates("scene").itertuples():
+        if row.scene and fold(row.scene) not in read.scenes:
+            cure = f"{suggest(row.scene, read.scenes)}Add stimuli/scenes/{row.scene}.yaml."
+            place = f"{row.file}, line {row.line}"
+            findings.add(Problem(place, f"the scene '{row.scene}' has no file", cure))
+    return read
