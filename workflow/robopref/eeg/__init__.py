@@ -1,0 +1,1 @@
+"""From EEG to the probability that a person agrees with each statement."""

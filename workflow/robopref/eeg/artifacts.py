@@ -1,0 +1,27 @@
+"""The artifact rule (EEG paper, IV-A): it excludes people, never single trials."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from robopref.eeg.windows import Windows
+from robopref.status import EXCLUDED, Status
+
+
+def bad_fraction(windows: Windows, peak_to_peak_uv: float) -> float:
+    """The share of statement windows in which some channel swings further than the limit."""
+    judged = windows.statement[windows.comparisons["has_statement"]]
+    if not len(judged):
+        judged = np.concatenate(windows.observation[windows.comparisons["has_observation"]])
+    return float(np.mean(np.ptp(judged, axis=-1).max(axis=-1) > peak_to_peak_uv))
+
+
+def verdict(fraction: float, artifacts: Mapping[str, float]) -> Status:
+    """Excluded if more than the allowed share of windows is bad."""
+    if fraction <= artifacts["max_bad_fraction"]:
+        return Status()
+    return Status(
+        EXCLUDED,
+        f"artifacts: {fraction:.1%} of windows exceed {artifacts['peak_to_peak_uv']:g} µV peak to "
+        f"peak; the limit is {100 * artifacts['max_bad_fraction']:g}%",
+    )

@@ -1,0 +1,32 @@
+"""Band-pass filtering and resampling of single windows, as one matrix product."""
+
+from collections.abc import Sequence
+
+import mne
+import numpy as np
+
+from robopref.arrays import Floats
+
+
+def window_operator(rate: float, band: Sequence[float], times: Floats) -> tuple[Floats, int]:
+    """A matrix M and an offset, such that `samples[:, onset + offset:][:, :len(M)] @ M` is the
+    filtered signal at `times` seconds after the sample `onset`.
+
+    Each column is MNE's default zero-phase filter, centred on one output time. The result equals
+    filtering the whole recording, yet only the seconds round each window are ever read. The filter
+    leaves nothing above the new Nyquist frequency, so shifting it between samples is resampling.
+    """
+    kernel = mne.filter.create_filter(None, rate, *band, verbose="error")
+    reach = len(kernel) // 2 + 8
+    offset = int(np.floor(times[0] * rate)) - reach
+    length = int(np.ceil(times[-1] * rate)) + reach - offset + 1
+    delays = times * rate - offset - len(kernel) // 2
+    shifts = np.exp(-2j * np.pi * np.outer(np.fft.rfftfreq(length), delays))
+    return np.fft.irfft(np.fft.rfft(kernel, length)[:, None] * shifts, length, axis=0), offset
+
+
+def extend(samples: Floats, before: int, after: int) -> Floats:
+    """Continue samples (channels, times) past their ends by point reflection, as MNE does."""
+    if not before and not after:
+        return samples
+    return np.pad(samples, ((0, 0), (before, after)), mode="reflect", reflect_type="odd")

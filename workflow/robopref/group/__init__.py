@@ -1,0 +1,1 @@
+"""Where each person stands in the items' space, and how close the group stands."""

@@ -1,0 +1,1 @@
+"""From pairwise preferences to rankings."""

@@ -1,0 +1,1 @@
+"""From videos to points in a space."""
