@@ -1,0 +1,74 @@
+# The defaults. A study's own study.yaml overrides them, and --config overrides both.
+# docs/settings.md explains every key.
+study: null
+results: null
+seed: 0
+simulated: false
+
+eeg:
+  pattern: null
+  band_hz: [0.5, 40]
+  observation_alignment: centre
+  exclude_channels: []
+  scale: 1
+  stream: null
+  trigger_mask: null
+
+events:
+  agree: []
+  disagree: []
+
+trials:
+  log: null
+  markers:
+    observation: []
+    observation_end: []
+    statement: []
+  columns:
+    block: block
+    item_a: item_a
+    item_b: item_b
+    better: better
+    agreed: agreed
+  agree_values: ["1"]
+  no_response: null
+  skip: 0
+
+artifacts:
+  peak_to_peak_uv: 100
+  max_bad_fraction: 0.3
+
+decoding:
+  pool: true
+
+ranking:
+  borrow: true
+
+survey:
+  participant: null
+  block: null
+  pairs: {}
+  questionnaire: []
+
+questionnaire:
+  scale: null
+  reverse: null
+  items: null
+
+video:
+  backbone: vgg16
+  weights: null
+  frames: 16
+  side: 224
+  latent: 8
+  steps: 600
+
+group:
+  space: null
+  dimensions: 2
+  team_size: null
+
+demo:
+  participants: 4
+  blocks: 5
+  respondents: 30

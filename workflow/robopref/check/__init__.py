@@ -1,0 +1,1 @@
+"""Taking stock of a study, and finding its problems, before any heavy job."""

@@ -1,0 +1,82 @@
+"""A quick look at one participant's EEG: headers, events and units, without filtering."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from robopref.eeg.epoching import from_epochs, place_windows
+from robopref.problems import Problem, count
+from robopref.study.files import File, staged
+from robopref.study.recordings import quality
+from robopref.study.recordings.ready_epochs import epochs_file, read_epochs
+from robopref.study.recordings.run import Run
+from robopref.study.recordings.session import open_session
+
+PROBES = 12  # one-second stretches from which a run's unit and identity are judged
+SCAN_VALUES = 4_000_000
+
+
+def inspect_eeg(files: Sequence[File], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """What the files hold, or their `problem`."""
+    try:
+        with staged(files) as links:
+            ready = epochs_file(links)
+            return _epochs(ready, settings) if ready else _continuous(links, settings)
+    except Problem as problem:
+        return {"problem": str(problem)}
+
+
+def _epochs(file: File, settings: Mapping[str, Any]) -> dict[str, Any]:
+    windows = from_epochs(read_epochs(file, settings))
+    return {
+        "found": f"ready epochs, {count(len(windows.channels), 'channel')}",
+        "comparisons": windows.comparisons.assign(place=file.name),
+        "unused": windows.unused,
+        "notes": [],
+        "identities": {hashlib.sha256(windows.statement.tobytes()).hexdigest(): file.name},
+    }
+
+
+def _continuous(files: Sequence[File], settings: Mapping[str, Any]) -> dict[str, Any]:
+    session = open_session(files, settings)
+    table, spots, notes = place_windows(session, settings["eeg"])
+    identities: dict[str, str] = {}
+    for index in sorted({trial.run for trial in spots}):
+        run = session.runs[index]
+        _scan_for_nan(run, session.channels)
+        onsets = [spot[0] for trial, spot in spots.items() if trial.run == index]
+        identity = _probe(run, session.channels, onsets)
+        if identities.setdefault(identity, run.name) != run.name:
+            what = f"is a copy of {identities[identity]}, which would leak into the test folds"
+            raise Problem(run.name, what, "Remove one of the two.")
+    return {
+        "found": f"{count(len(identities), 'run')}, {count(len(session.channels), 'channel')}",
+        "comparisons": table.assign(place=[one.label.place for one in session.comparisons]),
+        "unused": session.unused,
+        "notes": notes,
+        "identities": identities,
+    }
+
+
+def _probe(run: Run, channels: list[str], onsets: Sequence[int]) -> str:
+    """Check the unit on a few stretches, and return a digest of them."""
+    length = int(0.9 * run.rate)
+    probes = np.stack(
+        [run.read(channels, s, s + length) for s in onsets[:: len(onsets) // PROBES + 1]]
+    )
+    quality.check_finite(run.name, probes, channels, "in its trials")
+    quality.check_unit(run.name, probes)
+    return hashlib.sha256(probes.tobytes()).hexdigest()
+
+
+def _scan_for_nan(run: Run, channels: list[str]) -> None:
+    if run.raw.orig_format in ("short", "int"):  # integers cannot be NaN
+        return
+    step = SCAN_VALUES // len(channels)
+    for start in range(0, run.raw.n_times, step):
+        samples = run.read(channels, start, start + step)
+        if not np.isfinite(samples.sum()):
+            first = (start + np.argmin(np.isfinite(samples).all(axis=0))) / run.rate
+            quality.check_finite(run.name, samples, channels, f"from {first:.1f} s")

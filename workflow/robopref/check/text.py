@@ -1,0 +1,35 @@
+"""The check's result in words."""
+
+from robopref.check.stock import Stock
+from robopref.problems import count, some
+from robopref.stages import stages
+
+MOST_PEOPLE, MOST_PROBLEMS = 60, 100
+
+
+def check_text(stock: Stock) -> str:
+    """What was found, what will run, and everything that needs attention."""
+    findings = stock.findings
+    people = [
+        f"{who or '(anonymous)'}: {', '.join(has) or 'nothing usable'}"
+        for who, has in stock.found.items()
+    ]
+    failed = [f"{who}: {some(reasons, 3, ' ')}" for who, reasons in findings.failures.items()]
+    allowed = stages(stock.has)
+    sections = [
+        _section(
+            f"Found {count(len(stock.found.keys() - {''}), 'participant')}", people, MOST_PEOPLE
+        ),
+        _section("Will run", [stage for stage, needs in allowed.items() if not needs]),
+        _section("Will not run", [f"{s}: needs {needs}" for s, needs in allowed.items() if needs]),
+        _section("Notes", findings.notes, MOST_PEOPLE),
+        _section("Left out until mended", failed),
+        _section("To mend before anything can run", findings.blockers),
+    ]
+    verdict = [] if failed or findings.blockers else ["No problems found.\n"]
+    return "\n".join([*filter(None, sections), *verdict])
+
+
+def _section(title: str, lines: list[str], most: int = MOST_PROBLEMS) -> str:
+    rest = [f"and {len(lines) - most:,} more"] if len(lines) > most else []
+    return f"{title}:\n" + "".join(f"  {line}\n" for line in lines[:most] + rest) if lines else ""

@@ -1,0 +1,51 @@
+"""Naming points in a figure without printing one name over another."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib import patheffects
+from matplotlib.axes import Axes
+
+from robopref.arrays import Floats
+from robopref.report.style import MOST_LABELS, short
+
+SIZE = 7.5  # points
+
+
+def name_points(axes: Axes, points: Floats, names: Iterable[str]) -> None:
+    """Put each name in the nearest free place round its point. Set the axes' limits first."""
+    if len(points) > MOST_LABELS:
+        return
+    axes.apply_aspect()
+    to_points = 72 / axes.figure.dpi
+    anchors, frame = (
+        axes.transData.transform(points) * to_points,
+        np.array(axes.bbox.extents) * to_points,
+    )
+    taken = [(anchor, np.array([3.0, 3.0])) for anchor in anchors]  # centres and half-sizes
+    angles = np.radians([90, 270, 0, 180, 45, 135, 315, 225])
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    for point, anchor, name in zip(points, anchors, map(short, names), strict=True):
+        half = np.array([0.3 * SIZE * len(name), 0.6 * SIZE])
+        offsets = np.vstack(
+            [directions * gap + np.round(directions) * half for gap in (4, 14, 26, 40)]
+        )
+        centres = anchor + offsets
+        clashes = sum((np.abs(centres - c) < half + h).all(axis=1).astype(int) for c, h in taken)
+        outside = ((centres - half < frame[:2]) | (centres + half > frame[2:])).any(axis=1)
+        best = int(np.argmin(clashes + 0.9 * outside))
+        taken.append((centres[best], half))
+        axes.annotate(
+            name,
+            point,
+            offsets[best],
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            size=SIZE,
+            path_effects=[patheffects.withStroke(linewidth=2, foreground="white")],
+            arrowprops={"arrowstyle": "-", "lw": 0.4, "shrinkA": 0}
+            if best >= len(angles)
+            else None,
+            in_layout=False,
+        )

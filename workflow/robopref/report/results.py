@@ -1,0 +1,59 @@
+"""The result tables, and the part of them that the report leads with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import pandas as pd
+
+from robopref import tsv
+from robopref.cohort import HEADLINE_DECODER, headline
+from robopref.ranking.names import HEADLINE_RANKER
+from robopref.report.style import FEEDBACK
+
+FEEDBACK_ORDER = ("combined", "statement", "answer", "button", "observation")
+
+
+@dataclass
+class Results:
+    """Tables by their names, such as `ranking/ranks`. One that the study lacks is empty."""
+
+    paths: Mapping[str, str]
+    read: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self.read:
+            self.read[name] = tsv.read(self.paths[name]) if name in self.paths else pd.DataFrame()
+        return self.read[name]
+
+    @cached_property
+    def leads(self) -> dict[str, str]:
+        """For each block, the kind of feedback that its figures show."""
+        blocks = self["ranking/population"].groupby("block", sort=False)["feedback"]
+        return {block: min(kinds, key=FEEDBACK_ORDER.index) for block, kinds in blocks}
+
+    def leading(self, name: str) -> pd.DataFrame:
+        """A table's rows for the leading feedback, the default decoder and the default ranker."""
+        table = self[name]
+        table = table[table["feedback"] == table["block"].map(self.leads)]
+        table = headline(table) if "decoder" in table else table
+        return table[table["ranker"] == HEADLINE_RANKER] if "ranker" in table else table
+
+    def by_block(self, name: str) -> dict[str, pd.DataFrame]:
+        """The leading rows of each block."""
+        return dict(iter(self.leading(name).groupby("block", sort=False)))
+
+    def heading(self, block: str) -> str:
+        """What a sentence about the block starts with, if there are several."""
+        return f"{block} ({FEEDBACK[self.leads[block]]}): " if len(self.leads) > 1 else ""
+
+    def best_decoding(self) -> pd.DataFrame:
+        """The default decoder's scores for the fullest kind of EEG feedback."""
+        scores = self["decoding/scores"][self["decoding/scores"]["decoder"] == HEADLINE_DECODER]
+        fullest = min(scores["feedback"], key=FEEDBACK_ORDER.index, default="")
+        return scores[scores["feedback"] == fullest]
+
+
+def standard_error(population: pd.DataFrame) -> pd.Series:
+    """The larger of the plain error and the one that allows for each person answering often."""
+    return population[["se", "se_people"]].max(axis=1)

@@ -1,0 +1,1 @@
+"""A simulated study, written as an ordinary study folder. The analysis never imports it."""

@@ -1,0 +1,31 @@
+# All feedback becomes one table of pairwise preferences.
+
+step = plan.step("collect_preferences", env="rank", gathers=True)
+
+
+rule collect_preferences:
+    """Settle who is included, score the decoders, and gather every preference."""
+    input:
+        stock=rules.take_stock.output.stock,
+        decoded=plan.for_everyone(rules.classify.output.decoded),
+    output:
+        participants=report(
+            step.result("participants.tsv"), "../report/participants.rst", category="Study"
+        ),
+        quality=step.result("decoding/quality.tsv"),
+        predictions=step.result("decoding/predictions.tsv"),
+        scores=report(
+            step.result("decoding/scores.tsv"), "../report/decoding.rst", category="Decoding"
+        ),
+        table=step.result("preferences.tsv"),
+        preferences=step.work("preferences.npz"),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=2000,
+    params:
+        **step.params,
+    script:
+        "../scripts/collect_preferences.py"

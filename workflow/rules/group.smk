@@ -1,0 +1,54 @@
+# Where each person stands among the items, and how close the group stands.
+
+step = plan.step("score_trust", env="group", when=plan.has("questionnaires"))
+
+
+rule score_trust:
+    """Each person's trust score, from 0 to 100."""
+    input:
+        stock=rules.take_stock.output.stock,
+        participants=rules.collect_preferences.output.participants,
+    output:
+        trust=step.result("group/trust.tsv"),
+        receipt=touch(step.receipt()),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=1000,
+    params:
+        **step.params,
+    script:
+        "../scripts/score_trust.py"
+
+
+step = plan.step("analyse_group", env="group", settings=["group"], gathers=True)
+
+
+rule analyse_group:
+    """Preference graphs, polytopes and Chebyshev centres, distinctiveness, and slabs."""
+    input:
+        preferences=rules.collect_preferences.output.preferences,
+        stimuli=plan.if_planned(rules.describe_stimuli.output.stimuli),
+        embeddings=plan.if_planned(rules.embed_videos.output.embeddings),
+        trust=plan.if_planned(rules.score_trust.output.trust),
+    output:
+        blocks=step.result("group/blocks.tsv"),
+        space=step.result("group/space.tsv"),
+        graph=step.result("group/graph.tsv"),
+        people=report(step.result("group/people.tsv"), "../report/people.rst", category="Group"),
+        population=report(
+            step.result("group/population.tsv"), "../report/cohesion.rst", category="Group"
+        ),
+        receipt=touch(step.receipt()),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=2000,
+    params:
+        **step.params,
+    script:
+        "../scripts/analyse_group.py"

@@ -1,0 +1,28 @@
+# From pairwise preferences to rankings.
+
+step = plan.step("rank_items", env="rank", gathers=True)
+
+
+rule rank_items:
+    """Each person's ranking by every ranker, its regret, and the population's scores."""
+    input:
+        preferences=rules.collect_preferences.output.preferences,
+        stimuli=plan.if_planned(rules.describe_stimuli.output.stimuli),
+        embeddings=plan.if_planned(rules.embed_videos.output.embeddings),
+    output:
+        ranks=step.result("ranking/ranks.tsv"),
+        scores=report(step.result("ranking/scores.tsv"), "../report/regret.rst", category="Ranking"),
+        population=report(
+            step.result("ranking/population.tsv"), "../report/worth.rst", category="Ranking"
+        ),
+        receipt=touch(step.receipt()),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=2000,
+    params:
+        **step.params,
+    script:
+        "../scripts/rank_items.py"

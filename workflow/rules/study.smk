@@ -1,0 +1,85 @@
+# Getting the study's files, and taking stock of them.
+#
+# Each rule stands under its step, which fingerprints the code, settings and files that the rule
+# may use, and names its outputs. See robopref/planning/step.py.
+
+step = plan.step("download", env="download", each="source")
+
+
+rule download:
+    """Fetch a file of sources.csv, or the VGG weights, and verify its checksum."""
+    output:
+        file=step.result("work/downloads/{source}"),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=200,
+    params:
+        **step.params,
+        source=lambda wildcards: vars(plan.downloads[wildcards.source]),
+    script:
+        "../scripts/download.py"
+
+
+step = plan.step(
+    "take_stock",
+    env="study",
+    settings=["eeg", "events", "trials", "questionnaire", "group.space"],
+    files=plan.all_files(),
+)
+
+
+rule take_stock:
+    """Find the participants, read the tables, and list every problem before any heavy job."""
+    input:
+        plan.made_by_jobs(step.files),
+    output:
+        check=report(step.result("check.txt"), "../report/check.rst", category="Study"),
+        stock=step.work("stock.npz"),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=2000,
+    params:
+        **step.params,
+        memory=step.memory(),
+    script:
+        "../scripts/take_stock.py"
+
+
+rule check:
+    """Only take stock: `snakemake --cores 1 check`."""
+    input:
+        rules.take_stock.output,
+
+
+step = plan.step(
+    "describe_stimuli",
+    env="study",
+    files=plan.inventory.files("blocks", "features", "trajectories", "scenes"),
+    when=plan.has("blocks", "features", "trajectories"),
+)
+
+
+rule describe_stimuli:
+    """Trim and resample the trajectories, and compute their features."""
+    input:
+        plan.made_by_jobs(step.files),
+        ancient(plan.after_check(step.work("stimuli.npz"))),
+    output:
+        stimuli=step.work("stimuli.npz"),
+        trajectories=step.result("stimuli/trajectories.tsv"),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=1000,
+    params:
+        **step.params,
+    script:
+        "../scripts/describe_stimuli.py"

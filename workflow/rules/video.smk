@@ -1,0 +1,60 @@
+# From videos to points in a space.
+
+step = plan.step(
+    "vgg_features",
+    env="video",
+    settings=["video.backbone", "video.frames", "video.side"],
+    files=plan.inventory.files("videos") + plan.weights,
+    when=plan.has("videos"),
+)
+
+
+rule vgg_features:
+    """ImageNet VGG features of each video's frames."""
+    input:
+        plan.made_by_jobs(step.files),
+        ancient(plan.after_check(step.work("features.npz"))),
+    output:
+        features=step.work("features.npz"),
+    log:
+        step.log,
+    conda:
+        step.conda
+    threads: 8
+    resources:
+        mem_mb=2000,
+    params:
+        **step.params,
+        memory=step.memory(),
+    script:
+        "../scripts/vgg_features.py"
+
+
+step = plan.step(
+    "embed_videos",
+    env="video",
+    settings=["seed", "video.latent", "video.steps"],
+    when=plan.has("videos"),
+)
+
+
+rule embed_videos:
+    """Train the LSTM variational auto-encoder, and embed each video."""
+    input:
+        features=rules.vgg_features.output.features,
+    output:
+        embeddings=report(
+            step.result("video/embeddings.tsv"), "../report/embeddings.rst", category="Video"
+        ),
+        training=step.result("video/training.tsv"),
+        receipt=touch(step.receipt()),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=1000,
+    params:
+        **step.params,
+    script:
+        "../scripts/embed_videos.py"

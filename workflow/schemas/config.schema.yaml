@@ -1,0 +1,351 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: The settings of a run.
+type: object
+additionalProperties: false
+properties:
+
+  study:
+    description: >-
+      The study folder. Left out, it is data/, or the simulated demo if data/ holds no study.
+    type: [string, 'null']
+    default: null
+
+  results:
+    description: The results folder. Left out, it is results/<name of the study>.
+    type: [string, 'null']
+    default: null
+
+  seed:
+    description: The seed of everything random.
+    type: integer
+    minimum: 0
+    maximum: 4294967295
+    default: 0
+
+  simulated:
+    description: Whether the data is simulated. The report and every figure then say so.
+    type: boolean
+    default: false
+
+  eeg:
+    description: Reading recordings.
+    type: object
+    additionalProperties: false
+    properties:
+      pattern:
+        description: >-
+          How loose files are named, such as Exp_{participant}_{run}. It must hold {participant}
+          once.
+        pattern: '^(?!.*\{participant\}.*\{participant\}).*\{participant\}'
+        type: [string, 'null']
+        default: null
+      band_hz:
+        description: >-
+          The band-pass filter's edges in Hz, as [low, high]; low from 0.1 to 5, high from 8 to 40.
+        type: array
+        items: {type: number}
+        prefixItems: [{type: number, minimum: 0.1, maximum: 5}, {type: number, minimum: 8, maximum: 40}]
+        minItems: 2
+        maxItems: 2
+        default: [0.5, 40]
+      observation_alignment:
+        description: Where in a video its 2 s window lies.
+        type: string
+        enum: [start, centre, end]
+        default: centre
+      exclude_channels:
+        description: Channels to leave out for everyone.
+        type: array
+        items: {type: string}
+        default: []
+      scale:
+        description: A factor on every sample, for recordings whose files state the wrong unit.
+        type: number
+        exclusiveMinimum: 0
+        default: 1
+      stream:
+        description: The name of the EEG stream, for XDF files that have several.
+        type: [string, 'null']
+        default: null
+      trigger_mask:
+        description: >-
+          The bits of a trigger channel that carry the codes, such as 15 for the lowest four. Left
+          out, the lowest 16.
+        type: [integer, 'null']
+        minimum: 1
+        maximum: 4294967295
+        default: null
+
+  events:
+    description: For recordings with only two kinds of marker.
+    type: object
+    additionalProperties: false
+    properties:
+      agree:
+        description: The codes of statements that the person agrees with.
+        type: array
+        items: {type: string}
+        default: []
+      disagree:
+        description: The codes of statements that the person disagrees with.
+        type: array
+        items: {type: string}
+        default: []
+
+  trials:
+    description: For recordings with marker codes and a trial log of one row a comparison.
+    type: object
+    additionalProperties: false
+    properties:
+      log:
+        description: >-
+          Where the logs are, such as logs/{participant}_*.csv. It must hold {participant}.
+        pattern: '\{participant\}'
+        type: [string, 'null']
+        default: null
+      markers:
+        description: The marker codes.
+        type: object
+        additionalProperties: false
+        properties:
+          observation:
+            description: The codes at the start of a video.
+            type: array
+            items: {type: string}
+            default: []
+          observation_end:
+            description: >-
+              The codes at the end of a video. Without them, durations come from stimuli/videos.
+            type: array
+            items: {type: string}
+            default: []
+          statement:
+            description: The codes at a statement's appearance.
+            type: array
+            items: {type: string}
+            default: []
+      columns:
+        description: The log's column names.
+        type: object
+        additionalProperties: false
+        properties:
+          block:
+            description: The column of the block, if there is one.
+            type: string
+            default: block
+          item_a:
+            description: The column of the item shown first, as a name or a video's path.
+            type: string
+            default: 'item_a'
+          item_b:
+            description: The column of the item shown second.
+            type: string
+            default: 'item_b'
+          better:
+            description: >-
+              The column of the item that the statement calls better, or of its place (1 or 2).
+            type: string
+            default: better
+          agreed:
+            description: The column of the button, if there is one.
+            type: string
+            default: agreed
+      agree_values:
+        description: The buttons that mean agreement. Any other means disagreement.
+        type: array
+        items: {type: string}
+        default: ['1']
+      no_response:
+        description: >-
+          What no button press means, disagree or missing. Required when the log has blanks.
+        type: [string, 'null']
+        enum: [disagree, missing, null]
+        default: null
+      skip:
+        description: How many practice comparisons to leave out at the start.
+        type: integer
+        minimum: 0
+        maximum: 10000
+        default: 0
+
+  artifacts:
+    description: The rule that excludes participants.
+    type: object
+    additionalProperties: false
+    properties:
+      peak_to_peak_uv:
+        description: A window is bad if any channel swings further than this, in microvolts.
+        type: number
+        exclusiveMinimum: 0
+        default: 100
+      max_bad_fraction:
+        description: >-
+          A participant with a larger share of bad statement windows, from 0 to 1, is excluded.
+        type: number
+        minimum: 0
+        maximum: 1
+        default: 0.3
+
+  decoding:
+    description: Decoding EEG.
+    type: object
+    additionalProperties: false
+    properties:
+      pool:
+        description: >-
+          Whether the ensemble decoder learns from the other participants too. Adding a person then
+          changes the others' results.
+        type: boolean
+        default: true
+
+  ranking:
+    description: Ranking items.
+    type: object
+    additionalProperties: false
+    properties:
+      borrow:
+        description: Whether the bayes ranker learns from the other participants too.
+        type: boolean
+        default: true
+
+  survey:
+    description: For a survey tool's export in responses/, with one row a person.
+    type: object
+    additionalProperties: false
+    properties:
+      participant:
+        description: The column of the respondent's ID. Left out, each row is a person.
+        type: [string, 'null']
+        default: null
+      block:
+        description: The block that the pairs belong to. Left out, it is all.
+        type: [string, 'null']
+        default: null
+      pairs:
+        description: For each column that compares a pair, the item that each cell value prefers.
+        type: object
+        additionalProperties: {type: object, additionalProperties: {type: string}, minProperties: 2}
+        default: {}
+      questionnaire:
+        description: The columns that are the trust questionnaire.
+        type: array
+        items: {type: string}
+        default: []
+
+  questionnaire:
+    description: Scoring questionnaire items.
+    type: object
+    additionalProperties: false
+    properties:
+      scale:
+        description: >-
+          The lowest and highest possible rating, as [min, max]. Required whenever items are scored.
+        type: [array, 'null']
+        items: {type: number}
+        minItems: 2
+        maxItems: 2
+        default: null
+      reverse:
+        description: >-
+          The columns in which a high rating means low trust; [] if none. Required whenever items
+          are scored.
+        type: [array, 'null']
+        items: {type: string}
+        default: null
+      items:
+        description: The columns to score. Left out, all but participant.
+        type: [array, 'null']
+        items: {type: string}
+        default: null
+
+  video:
+    description: The video embedding.
+    type: object
+    additionalProperties: false
+    properties:
+      backbone:
+        description: The network for frame features. The swarm paper used vgg11.
+        type: string
+        enum: [vgg16, vgg11]
+        default: vgg16
+      weights:
+        description: >-
+          A local .safetensors file with the backbone's weights, in place of the download; a
+          relative path starts in the study.
+        type: [string, 'null']
+        default: null
+      frames:
+        description: How many frames are sampled from each video, evenly in time.
+        type: integer
+        minimum: 4
+        maximum: 256
+        default: 16
+      side:
+        description: Frames are resized to a square of this many pixels a side.
+        type: integer
+        minimum: 32
+        maximum: 512
+        default: 224
+      latent:
+        description: The number of dimensions of the embedding.
+        type: integer
+        minimum: 2
+        maximum: 128
+        default: 8
+      steps:
+        description: The auto-encoder's training steps.
+        type: integer
+        minimum: 1
+        maximum: 100000
+        default: 600
+
+  group:
+    description: The group analysis.
+    type: object
+    additionalProperties: false
+    properties:
+      space:
+        description: >-
+          What places the items: features, video, trajectories, or learnt from the answers. Left
+          out, the first of these that a block has.
+        type: [string, 'null']
+        enum: [features, video, trajectories, learnt, null]
+        default: null
+      dimensions:
+        description: >-
+          The most dimensions that the space keeps. It never keeps more than the number of items
+          less two.
+        type: integer
+        minimum: 1
+        maximum: 10
+        default: 2
+      team_size:
+        description: The size of the most cohesive team to propose. Left out, none is proposed.
+        type: [integer, 'null']
+        minimum: 2
+        maximum: 10000
+        default: null
+
+  demo:
+    description: The size of the simulated demo.
+    type: object
+    additionalProperties: false
+    properties:
+      participants:
+        description: People with EEG. The last of several blinks enough to be excluded.
+        type: integer
+        minimum: 1
+        maximum: 1000
+        default: 4
+      blocks:
+        description: Blocks of nine comparisons of arm paths.
+        type: integer
+        minimum: 1
+        maximum: 100
+        default: 5
+      respondents:
+        description: People who answer the swarm survey.
+        type: integer
+        minimum: 1
+        maximum: 1000000
+        default: 30

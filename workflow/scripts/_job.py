@@ -1,0 +1,42 @@
+"""What every script does first: put the library on the path, start the log, and
+record the environment's packages.
+"""
+
+import errno
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from robopref.problems import STOPPED, Problem
+
+job: Any = sys.modules["__main__"].snakemake
+terminal = os.fdopen(os.dup(2), "w", encoding="utf-8", buffering=1)
+
+
+def _explain(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Bad input and a full disk get their message alone; our own bugs get their traceback."""
+    if isinstance(error, Problem):
+        message = str(error)
+    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        message = "The disk is full. Free some space, then run the same command again."
+    else:
+        message = "".join([*traceback.format_exception(error), "This is a fault in robopref."])
+    for stream in (terminal, sys.stderr):
+        print(f"{STOPPED}\n{message}", file=stream, flush=True)
+
+
+with open(job.log[0], "w") as log:
+    os.dup2(log.fileno(), 1)
+    os.dup2(log.fileno(), 2)
+sys.excepthook = _explain
+
+_packages = sorted(
+    "=".join(p.stem.rsplit("-", 2)) for p in Path(sys.prefix).glob("conda-meta/*.json")
+)
+Path(job.params.packages).parent.mkdir(exist_ok=True)
+Path(job.params.packages).write_text("".join(f"{package}\n" for package in _packages))

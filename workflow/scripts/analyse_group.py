@@ -1,0 +1,13 @@
+"""Build the preference graphs, and solve for centres, distinctiveness and slabs."""
+
+from _job import job
+from robopref import store, tsv
+from robopref.group.tables import analyse_group
+from robopref.stimuli import Stimuli
+
+preferences, candidates = store.load(job.input.preferences)
+stimuli = Stimuli.load(job.input.stimuli, job.input.embeddings)
+trust = {row.participant: row.trust for t in job.input.trust for row in tsv.read(t).itertuples()}
+tables = analyse_group(preferences, candidates, stimuli, trust, job.params.settings["group"])
+for name, table in tables.items():
+    tsv.write(job.output[name], table)

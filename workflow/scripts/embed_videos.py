@@ -1,0 +1,14 @@
+"""Train the LSTM variational auto-encoder, and embed each video as its posterior mean."""
+
+import numpy as np
+import pandas as pd
+
+from _job import job
+from robopref import store, tsv
+from robopref.video.autoencoder import embed
+
+features, settings = store.load(job.input.features), job.params.settings
+embedding = embed(np.stack(list(features.values())), **settings["video"], seed=settings["seed"])
+table = pd.DataFrame(embedding.means, pd.Index(features, name="item"), dtype=float)
+tsv.write(job.output.embeddings, table.rename(columns=lambda axis: f"z{axis + 1}").reset_index())
+tsv.write(job.output.training, embedding.training)
