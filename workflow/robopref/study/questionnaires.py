@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from robopref.names import fold, person
 from robopref.problems import Findings, Problem
-from robopref.study.files import File
-from robopref.study.tables import Table, read_table
+from robopref.study.tables import Table
 
 TRUST = "trust"
 
@@ -25,14 +25,12 @@ class Rating(NamedTuple):
 
 
 def read_questionnaires(
-    files: Sequence[File], settings: Mapping[str, Any], findings: Findings
+    tables: Sequence[Table], settings: Mapping[str, Any], findings: Findings
 ) -> pd.DataFrame:
     """All ratings, as a table with the columns of `Rating`. Files may split people or questions."""
     ratings: dict[tuple[str, str], Rating] = {}
-    tables = []
-    for file in files:
+    for table in tables:
         with findings.collecting():
-            tables.append(table := read_table(file, "participant"))
             for row, rating in _ratings(table, settings, findings):
                 key = rating.participant, rating.question
                 if key not in ratings or math.isnan(ratings[key].value):
@@ -44,7 +42,7 @@ def read_questionnaires(
     scored = [table for table in tables if TRUST not in table]
     for setting in ("reverse", "items"):
         for question in settings[setting] or []:
-            if scored and len(tables) == len(files) and not any(question in t for t in scored):
+            if scored and not any(question in t for t in scored):
                 with findings.collecting():
                     scored[0][question]  # raises, naming the nearest column
     return pd.DataFrame(list(ratings.values()), columns=Rating._fields)
@@ -53,6 +51,9 @@ def read_questionnaires(
 def _ratings(
     table: Table, settings: Mapping[str, Any], findings: Findings
 ) -> Iterator[tuple[int, Rating]]:
+    table = replace(
+        table, columns=[[c.removesuffix("%").strip() for c in own] for own in table.columns]
+    )
     people = [person(cell) for cell in table["participant"]]
     if "" in people:
         raise Problem(table.place(people.index("")), "names no participant", "Fill it in.")

@@ -9,8 +9,7 @@ import pandas as pd
 
 from robopref.names import ANONYMOUS, DEFAULT_BLOCK, fold, person
 from robopref.problems import Findings, Problem, count, some, suggest
-from robopref.study.files import File
-from robopref.study.tables import Table, is_blank, read_table
+from robopref.study.tables import Table, is_blank
 
 TIE = "tie"
 LONG_ENOUGH_TO_BE_A_COPY = 20  # anonymous files shorter than this can agree by chance
@@ -28,13 +27,13 @@ class Answer(NamedTuple):
     line: int
 
 
-def read_responses(files: Sequence[File], findings: Findings) -> pd.DataFrame:
+def read_responses(tables: Sequence[Table], findings: Findings) -> pd.DataFrame:
     """All answers, as a table with the columns of `Answer`."""
     by_person: dict[str, dict[str, list[Answer]]] = defaultdict(lambda: defaultdict(list))
-    for file in files:
+    for table in tables:
         with findings.collecting():
-            for answer in _read_answers(read_table(file, "item_a", "item_b"), findings):
-                by_person[answer.participant][file.name].append(answer)
+            for answer in _read_answers(table, findings):
+                by_person[answer.participant][table.name].append(answer)
     answers = _without_copies(by_person, findings)
     return pd.DataFrame(answers, columns=Answer._fields).astype({"p_a": float, "line": int})
 

@@ -1,6 +1,7 @@
 """Tables as people save them: any common separator or a workbook, with clutter round the header."""
 
 import csv
+import difflib
 import io
 import math
 import re
@@ -8,7 +9,7 @@ import sys
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 
 from robopref.names import tidy
@@ -96,31 +97,42 @@ def is_blank(cell: str) -> bool:
     return cell.casefold() in BLANKS
 
 
+def has_columns(headings: Sequence[str], *names: str) -> bool:
+    """Whether a row of cells has all these headings, however they are spelt."""
+    return all(_positions(name, headings) for name in names)
+
+
 def read_table(file: File, *required: str) -> Table:
     """Read the table whose header has all the `required` columns."""
-    return find_table(
-        file,
-        lambda cells: all(_positions(name, cells) for name in required),
-        f"the columns {', '.join(required)}",
-    )
+    wanted = f"the columns {some(required)}"
+    return find_table(file, lambda cells: has_columns(cells, *required), wanted, required)
 
 
-def find_table(file: File, is_header: Callable[[list[str]], bool], wanted: str) -> Table:
-    """Read the table below the first row that `is_header` accepts."""
-    tables, widest = [], [""]
+def find_table(
+    file: File, is_header: Callable[[list[str]], bool], wanted: str, usual: Sequence[str] = ()
+) -> Table:
+    """Read the table below the first row that `is_header` accepts.
+
+    If there is none, the message quotes only near misses of the `usual` headings: other cells may
+    hold people's names.
+    """
+    tables: list[Table] = []
+    passed: set[str] = set()
     for name, separator, rows in _sheets(file) if file.suffix == ".xlsx" else _splittings(file):
         for _, cells in islice(rows, ROWS_ABOVE_HEADER):
             if is_header(cells):
                 tables.append(_gather(name, separator, cells, rows))
                 break
-            widest = max(widest, [cell for cell in cells if cell], key=len)
+            passed.update(cells[:100])
         if tables and separator:
             break
     if len(tables) > 1:
         raise Problem(file.name, f"has {wanted} in several sheets", "Save each as its own file.")
     if not tables:
-        what = f"has no header with {wanted} (found {some(cell[:40] for cell in widest)})"
-        raise Problem(file.name, what, "Name the columns so; see docs/study-folder.md.")
+        near = {cell for name in usual for cell in difflib.get_close_matches(name, passed, 2, 0.7)}
+        hint = f" (it has {some(sorted(near))})" if near else ""
+        cure = "Name the columns so; see docs/study-folder.md."
+        raise Problem(file.name, f"has no header with {wanted}{hint}", cure)
     return tables[0]
 
 
@@ -202,7 +214,7 @@ def _positions(heading: str, headings: Sequence[str]) -> list[int]:
     return exact or [index for index, name in enumerate(headings) if _bare(name) == _bare(heading)]
 
 
-@cache
+@lru_cache(maxsize=100_000)
 def _bare(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading.casefold())
 
