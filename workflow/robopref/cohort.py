@@ -21,9 +21,10 @@ PREDICTION = [
     "p_agree",
     "truth",
     "fold",
+    "trained_on",
 ]
 QUALITY = ["participant", "channels", "statements", "observations", "bad_fraction", "note"]
-HEADLINE_DECODER = "xdawn"
+HEADLINE_DECODER = "ensemble"
 
 Record = Mapping[str, Any]
 
@@ -58,12 +59,13 @@ def eeg_feedback(stock: Record, decoded: Sequence[Record], people: set[str]) -> 
         if one["participant"] in people:
             table = one["comparisons"].assign(participant=one["participant"])
             for decoder, kinds in one["p_agree"].items():
+                own = table.assign(trained_on=one["trained_on"] if decoder == "ensemble" else "own")
                 parts += [
-                    table.assign(decoder=decoder, feedback=k, p_agree=p) for k, p in kinds.items()
+                    own.assign(decoder=decoder, feedback=k, p_agree=p) for k, p in kinds.items()
                 ]
             # A button can only be scored against a target: otherwise it is the truth itself.
             button = {"p_agree": table["agreed"], "truth": table["correct"]}
-            parts.append(table.assign(decoder="", feedback="button", **button))
+            parts.append(table.assign(decoder="", feedback="button", trained_on="", **button))
     feedback = pd.concat(parts[1:] or parts, ignore_index=True).dropna(subset="p_agree")
     return _respelt(feedback, stock, "better", "worse")
 

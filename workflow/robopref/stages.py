@@ -3,18 +3,16 @@
 from collections.abc import Mapping
 
 PREFERENCES = "answers in responses/, or EEG events that name the better and the worse item"
-SPACE = "stimuli/features.csv, stimuli/videos/ or stimuli/trajectories/"
 
 
 def stages(has: Mapping[str, bool]) -> dict[str, str]:
     """Each analysis, and what it lacks; "" if it can run."""
-    has_space = has["features"] or has["videos"] or has["trajectories"]
     unranked = "" if has["preferences"] else PREFERENCES
     return {
         "EEG decoding": "" if has["eeg"] else "recordings in eeg/",
         "Ranking": unranked,
         "Regret and nDCG": unranked or ("" if has["targets"] else "targets in stimuli/blocks.csv"),
         "Video embedding": "" if has["videos"] else "videos in stimuli/videos/",
-        "Group analysis": unranked or ("" if has_space else SPACE),
+        "Group analysis": unranked,
         "Trust scores": "" if has["questionnaires"] else "a table in questionnaires/",
     }

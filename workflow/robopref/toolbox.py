@@ -55,7 +55,7 @@ def execute(command: list[str]) -> NoReturn:
             recipe = (ROOT / "envs" / "test.yaml").read_text()
             tests = _installed("test", recipe, _install_test_tools)
             os.environ["PATH"] = f"{tests / 'bin'}{os.pathsep}{os.environ['PATH']}"
-        os.execvpe(command[0], command, _isolated())
+        os.execvpe(command[0], command, _isolated() | {"PYTHONPATH": str(ROOT / "workflow")})
     except subprocess.CalledProcessError:
         sys.exit("robopref: installing the tools failed (see above). Check the network and retry.")
     except OSError as error:

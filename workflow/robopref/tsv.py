@@ -14,7 +14,19 @@ NUMBER = r"[+-][0-9]+(?:\.[0-9]+)?"
 
 TEXT_COLUMNS = (
     *("participant", "block", "comparison", "item", "item_a", "item_b", "target", "scene"),
-    *("status", "reason", "decoder", "feedback", "ranker", "region", "source", "note", "channel"),
+    *(
+        "status",
+        "reason",
+        "decoder",
+        "feedback",
+        "ranker",
+        "region",
+        "source",
+        "note",
+        "channel",
+        "trained_on",
+        "alignment",
+    ),
 )
 
 

@@ -7,7 +7,7 @@ rule collect_preferences:
     """Settle who is included, score the decoders, and gather every preference."""
     input:
         stock=rules.take_stock.output.stock,
-        decoded=plan.for_everyone(rules.classify.output.decoded),
+        decoded=plan.if_planned(rules.pool_decoders.output.decoded),
     output:
         participants=report(
             step.result("participants.tsv"), "../report/participants.rst", category="Study"
@@ -17,6 +17,13 @@ rule collect_preferences:
         scores=report(
             step.result("decoding/scores.tsv"), "../report/decoding.rst", category="Decoding"
         ),
+        comparison=step.result("decoding/comparison.tsv"),
+        checks=step.result("decoding/checks.tsv"),
+        patterns=step.result("decoding/patterns.tsv"),
+        time_courses=step.result("decoding/time_courses.tsv"),
+        evoked=step.result("decoding/evoked.tsv"),
+        learning_curve=step.result("decoding/learning_curve.tsv"),
+        alignment=step.result("decoding/alignment.tsv"),
         table=step.result("preferences.tsv"),
         preferences=step.work("preferences.npz"),
     log:

@@ -1,6 +1,8 @@
-# From recordings to decoded agreement: three jobs for each participant.
+# From recordings to decoded agreement: three jobs for each participant, then one for all.
 #
 # Each job passes on a record with the participant's status, so bad input never fails a job.
+
+from robopref.eeg.decoder_file import decoder_file
 
 step = plan.step(
     "cut_windows",
@@ -64,9 +66,11 @@ step = plan.step("classify", env="decode", each="participant")
 rule classify:
     """Predict agreement from observation, statement and combined feedback, out of sample."""
     input:
+        windows=rules.cut_windows.output.windows,
         features=rules.extract_features.output.features,
     output:
         decoded=step.work("{participant}.npz"),
+        summaries=step.work("summaries/{participant}.npz"),
     log:
         step.log,
     conda:
@@ -77,3 +81,30 @@ rule classify:
         **step.params,
     script:
         "../scripts/classify.py"
+
+
+step = plan.step(
+    "pool_decoders", env="decode", settings=["decoding"], when=bool(plan.participants), gathers=True
+)
+decoders = {who: step.extra(decoder_file(who)) for who in plan.participants.values()}
+
+
+rule pool_decoders:
+    """Finish the ensemble decoder with what participants learn from each other, and save it."""
+    input:
+        stock=rules.take_stock.output.stock,
+        decoded=plan.for_everyone(rules.classify.output.decoded),
+        summaries=plan.for_everyone(rules.classify.output.summaries),
+    output:
+        decoded=step.work("decoded.npz"),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=2000,
+    params:
+        **step.params,
+        decoders=lambda wildcards: decoders,
+    script:
+        "../scripts/pool_decoders.py"

@@ -26,7 +26,7 @@ rule download:
 step = plan.step(
     "take_stock",
     env="study",
-    settings=["eeg", "events", "trials", "questionnaire", "group.space"],
+    settings=["eeg", "events", "trials", "decoding", "questionnaire", "survey", "group.space"],
     files=plan.all_files(),
 )
 

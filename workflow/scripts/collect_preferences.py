@@ -2,19 +2,26 @@
 
 from _job import job
 from robopref import cohort, store, tsv
-from robopref.eeg.scores import score_predictions
+from robopref.eeg.scores import compare_decoders, score_predictions
+from robopref.eeg.tables import decoder_tables
 
 stock = store.load(job.input.stock)
-decoded = [store.load(path) for path in job.input.decoded]
+decoded = store.load(job.input.decoded[0]) if job.input.decoded else []
 participants = cohort.participants(stock, decoded)
 included = cohort.included(participants)
 feedback = cohort.eeg_feedback(stock, decoded, included)
 predictions = cohort.predictions(feedback)
+scores = score_predictions(predictions)
 preferences = cohort.preferences(stock, feedback, included)
 
 tsv.write(job.output.participants, participants)
 tsv.write(job.output.quality, cohort.data_quality(decoded))
 tsv.write(job.output.predictions, predictions)
-tsv.write(job.output.scores, score_predictions(predictions))
+tsv.write(job.output.scores, scores)
+tsv.write(job.output.comparison, compare_decoders(scores, predictions))
+for name, table in decoder_tables(
+    [r for r in decoded if r["participant"] in included], scores
+).items():
+    tsv.write(job.output[name], table)
 tsv.write(job.output.table, preferences)
 store.save(job.output.preferences, [preferences, cohort.candidates(stock, preferences)])

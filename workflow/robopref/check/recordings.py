@@ -1,12 +1,13 @@
 """A quick look at one participant's EEG: headers, events and units, without filtering."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from robopref.eeg.epoching import from_epochs, place_windows
+from robopref.eeg.epoching import cutters, from_epochs, usable_comparisons
 from robopref.problems import Problem, count
 from robopref.study.files import File, staged
 from robopref.study.recordings import quality
@@ -29,7 +30,7 @@ def inspect_eeg(files: Sequence[File], settings: Mapping[str, Any]) -> dict[str,
 
 
 def _epochs(file: File, settings: Mapping[str, Any]) -> dict[str, Any]:
-    windows = from_epochs(read_epochs(file, settings))
+    windows = from_epochs(read_epochs(file, settings), settings["eeg"])
     return {
         "found": f"ready epochs, {count(len(windows.channels), 'channel')}",
         "comparisons": windows.comparisons.assign(place=file.name),
@@ -41,13 +42,19 @@ def _epochs(file: File, settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def _continuous(files: Sequence[File], settings: Mapping[str, Any]) -> dict[str, Any]:
     session = open_session(files, settings)
-    table, spots, notes = place_windows(session, settings["eeg"])
+    table, notes = usable_comparisons(session, settings["eeg"])
+    cutters(session, settings["eeg"])  # refuses a rate that is too low for the filter
+    onsets = defaultdict(list)
+    for row in np.flatnonzero(table["has_statement"] | table["has_observation"]):
+        comparison = session.comparisons[row]
+        trials = [comparison.statement] if table["has_statement"][row] else comparison.observations
+        for trial in filter(None, trials or ()):
+            onsets[trial.run].append(max(0, round(trial.onset * session.runs[trial.run].rate)))
     identities: dict[str, str] = {}
-    for index in sorted({trial.run for trial in spots}):
+    for index, samples in onsets.items():
         run = session.runs[index]
-        _scan_for_nan(run, session.channels)
-        onsets = [spot[0] for trial, spot in spots.items() if trial.run == index]
-        identity = _probe(run, session.channels, onsets)
+        _scan_for_nan(run, session.channels + session.eyes)
+        identity = _probe(run, session.channels, samples)
         if identities.setdefault(identity, run.name) != run.name:
             what = f"is a copy of {identities[identity]}, which would leak into the test folds"
             raise Problem(run.name, what, "Remove one of the two.")

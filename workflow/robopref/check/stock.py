@@ -10,16 +10,15 @@ import pandas as pd
 from robopref.check.agreement import check_items, check_people, spellings
 from robopref.check.recordings import inspect_eeg
 from robopref.digest import digest, stamp
-from robopref.eeg.labels import decodable, label
+from robopref.eeg.labels import decodable, label, require_teachers
 from robopref.names import ANONYMOUS, fold, natural
 from robopref.problems import Findings, Problem, count, some, suggest
 from robopref.ranking.measure import measure
 from robopref.stimuli import Stimuli
 from robopref.study import videos
+from robopref.study.answer_files import read_answer_files
 from robopref.study.files import File, by_stem
 from robopref.study.inventory import Inventory
-from robopref.study.questionnaires import read_questionnaires
-from robopref.study.responses import read_responses
 from robopref.study.stimuli import StimulusFiles, read_stimuli
 
 Settings = Mapping[str, Any]
@@ -51,10 +50,7 @@ def take_stock(inventory: Inventory, settings: Settings, recall: Recall) -> Stoc
         with findings.collecting():
             recall(_key([clip], {}), lambda clip=clip: videos.duration(clip))  # type: ignore[misc]
     stimuli_are_sound = not findings.blockers
-    answers = read_responses(inventory.parts["responses"], findings)
-    ratings = read_questionnaires(
-        inventory.parts["questionnaires"], settings["questionnaire"], findings
-    )
+    answers, ratings = read_answer_files(inventory, settings, findings)
     listed = read.blocks.loc[read.blocks["role"] == "candidate", ["block", "item"]]
     stock = Stock(findings, answers, ratings, listed)
 
@@ -75,6 +71,7 @@ def take_stock(inventory: Inventory, settings: Settings, recall: Recall) -> Stoc
 
     stock.has = {part: bool(files) for part, files in inventory.parts.items()}
     stock.has |= {"eeg": bool(inventory.eeg), "targets": bool(stimuli.targets)}
+    stock.has["questionnaires"] |= bool(len(ratings))
     stock.has["preferences"] = bool(len(answers) or len(shown))
     _check_space(stock, settings["group"]["space"])
     if inventory.unused:
@@ -95,6 +92,7 @@ def _take_eeg(
 ) -> pd.DataFrame:
     """Inspect everyone's EEG, and return the pairs of items that it is about."""
     findings, tables, owners = stock.findings, [], defaultdict(list)
+    kinds: dict[str, list[str]] = {}
     relevant = {key: settings[key] for key in EEG_SETTINGS}
     for who, files in inventory.eeg.items():
         seen = recall(_key(files, relevant), lambda files=files: inspect_eeg(files, relevant))  # type: ignore[misc]
@@ -112,8 +110,15 @@ def _take_eeg(
             owners[identity].append(name)
         if stimuli is not None:
             with findings.collecting(who):
-                decodable(label(table, who, stimuli), f"participant {who}")
+                kinds[who] = decodable(label(table, who, stimuli), f"participant {who}")
         tables.append(table[table["better"] != ""].assign(participant=who))
+    teachers = sum("statement" in own for own in kinds.values())
+    for who in [who for who, own in kinds.items() if not own]:
+        with findings.collecting(who):
+            require_teachers(who, teachers, settings["decoding"]["pool"])
+            findings.notes.append(
+                f"Participant {who} has no labels, and is decoded from the others."
+            )
     findings.notes += [
         f"{some(names)} hold the same signal, though they belong to different participants."
         for names in owners.values()

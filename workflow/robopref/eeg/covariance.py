@@ -8,9 +8,9 @@ from pyriemann.geometry.tangentspace import tangent_space
 from pyriemann.spatialfilters import Xdawn
 
 from robopref.arrays import Floats
+from robopref.eeg.ensemble.noise import RANK_TOLERANCE
 
 FILTERS_PER_CLASS = 3
-RANK_TOLERANCE = 1e-8  # of the largest variance; real EEG's smallest is about 1e-5
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Features of all a participant's windows, as each fold's model sees them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,8 @@ import pandas as pd
 
 from robopref.arrays import Floats
 from robopref.eeg.covariance import fit_xdawn, frechet_mean, ledoit_wolf, tangent_vectors
-from robopref.eeg.folds import all_models, training_trials
-from robopref.eeg.labels import LABELS, decodable, has_both_classes, label
+from robopref.eeg.folds import HeldOut
+from robopref.eeg.labels import decodable, label, training_sets
 from robopref.eeg.windows import Windows
 from robopref.problems import Problem
 from robopref.status import FAILED, Status
@@ -21,9 +22,11 @@ class FoldFeatures:
     """Vectors for every window, from a transform that was fitted without the `held` folds."""
 
     kind: str
-    held: list[int]
+    variant: float | str  # the share of the training trials, or another alignment's name
+    held: HeldOut
     vectors: Floats  # (n, d) for statements, (n, 2, d) for observations
     labels: Floats  # (n,) or (n, 2); NaN outside the training set
+    transform: dict[str, Floats] | None = None  # kept for the final statement model alone
 
 
 def with_features(record: dict[str, Any], stimuli: Stimuli) -> dict[str, Any]:
@@ -36,24 +39,33 @@ def with_features(record: dict[str, Any], stimuli: Stimuli) -> dict[str, Any]:
         kinds = decodable(table, f"participant {who}")
     except Problem as problem:
         return record | {"status": Status(FAILED, str(problem))}
-    return record | {"comparisons": table, "features": extract_features(windows, table, kinds)}
+    features = [one for kind in kinds for one in EXTRACTORS[kind](windows, table)]
+    return record | {"comparisons": table, "features": features}
 
 
-def extract_features(windows: Windows, table: pd.DataFrame, kinds: list[str]) -> list[FoldFeatures]:
-    """Features for the outer folds and, where two kinds are to be combined, the inner ones."""
-    observed = ledoit_wolf(windows.observation) if "observation" in kinds else None
-    features = []
-    for held in all_models(nested=len(kinds) > 1):
-        for kind in kinds:
-            labels = LABELS[kind](table, training_trials(table["fold"].to_numpy(), held))
-            if not has_both_classes(labels):  # only an inner fold can get here
-                continue
-            training = ~np.isnan(labels)
-            if kind == "statement" or observed is None:
-                xdawn = fit_xdawn(windows.statement[training], labels[training])
-                covariances = xdawn.covariances(windows.statement)
-            else:
-                covariances = observed
-            vectors = tangent_vectors(covariances, frechet_mean(covariances[training]))
-            features.append(FoldFeatures(kind, list(held), vectors, labels))
-    return features
+def _statement_features(windows: Windows, table: pd.DataFrame) -> Iterator[FoldFeatures]:
+    for share, held, labels in training_sets(table, "statement"):
+        known = ~np.isnan(labels)
+        xdawn = fit_xdawn(windows.statement[known], labels[known])
+        covariances = xdawn.covariances(windows.statement)
+        reference = frechet_mean(covariances[known])
+        transform = None if held else vars(xdawn) | {"reference": reference}
+        vectors = tangent_vectors(covariances, reference)
+        yield FoldFeatures("statement", share, held, vectors, labels, transform)
+
+
+def _observation_features(windows: Windows, table: pd.DataFrame) -> Iterator[FoldFeatures]:
+    variants: list[tuple[float | str, Floats]] = [
+        (1, windows.observation),
+        *windows.realigned.items(),
+    ]
+    for variant, pairs in variants:
+        covariances = ledoit_wolf(pairs)
+        for _, held, labels in training_sets(table, "observation"):
+            if variant == 1 or len(held) == 1:  # other alignments are only scored
+                reference = frechet_mean(covariances[~np.isnan(labels)])
+                vectors = tangent_vectors(covariances, reference)
+                yield FoldFeatures("observation", variant, held, vectors, labels)
+
+
+EXTRACTORS = {"statement": _statement_features, "observation": _observation_features}

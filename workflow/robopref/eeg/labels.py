@@ -1,15 +1,25 @@
 """What each comparison is trained on and scored against (EEG paper, III-A1 and IV-B)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from robopref.arrays import Bools, Floats
-from robopref.eeg.folds import FOLDS, chronological_folds, training_trials
+from robopref.eeg.folds import (
+    FOLDS,
+    HeldOut,
+    all_models,
+    chronological_folds,
+    has_both_classes,
+    training_trials,
+)
 from robopref.names import fold
 from robopref.problems import Problem
 from robopref.stimuli import Stimuli
 
-FEWEST_IN_A_CLASS = 2
+CURVE_SHARES = (0.5, 0.25)
+FEWEST_TEACHERS = 2  # one alone cannot show how well a decoder carries over
 
 
 def label(comparisons: pd.DataFrame, participant: str, stimuli: Stimuli) -> pd.DataFrame:
@@ -57,14 +67,52 @@ def observation_labels(table: pd.DataFrame, training: Bools) -> Floats:
     return np.where(np.isnan(distances), np.nan, near)
 
 
-def has_both_classes(labels: Floats) -> bool:
-    """Whether a classifier can be fitted."""
-    return bool(min(np.sum(labels == 0), np.sum(labels == 1)) >= FEWEST_IN_A_CLASS)
+def training_sets(table: pd.DataFrame, kind: str) -> Iterator[tuple[float, HeldOut, Floats]]:
+    """The share of its trials, the held-out folds and the labels of every model that can be fitted.
+
+    A share below one is a point of the learning curve: the earliest trials of each class.
+    """
+    folds = table["fold"].to_numpy()
+    for held in all_models():
+        labels = LABELS[kind](table, training_trials(folds, held))
+        if has_both_classes(labels):
+            yield 1, held, labels
+    for share in CURVE_SHARES if kind == "statement" else ():
+        outer = {
+            (fold,): _earliest(statement_labels(table, training_trials(folds, (fold,))), share)
+            for fold in range(1, FOLDS + 1)
+        }
+        if all(map(has_both_classes, outer.values())):
+            yield from ((share, held, labels) for held, labels in outer.items())
+
+
+def _earliest(labels: Floats, share: float) -> Floats:
+    kept = labels.copy()
+    for value in (0, 1):
+        trials = np.flatnonzero(labels == value)
+        kept[trials[round(share * len(trials)) :]] = np.nan
+    return kept
+
+
+def require_teachers(participant: str, teachers: int, pooling: bool) -> None:
+    """Someone without labels is decoded from the others, of whom enough must have labels."""
+    if teachers < FEWEST_TEACHERS or not pooling:
+        raise Problem(
+            f"participant {participant}",
+            "has no button presses and no target, so nothing to train a decoder on",
+            "Add either, or let the decoder learn from the others: that needs decoding.pool, and "
+            f"{FEWEST_TEACHERS} included participants with labels.",
+        )
 
 
 def decodable(table: pd.DataFrame, place: str) -> list[str]:
-    """The kinds of window that every outer fold can be trained for. None at all is a problem."""
+    """The kinds of window that every outer fold can be trained for.
+
+    Someone with statements and no labels at all has none. Too few labels are a problem.
+    """
     folds = table["fold"].to_numpy()
+    if not folds.any() and table["has_statement"].sum() >= FOLDS:
+        return []
     outer = [training_trials(folds, (held,)) for held in range(1, FOLDS + 1)]
     kinds = [
         kind

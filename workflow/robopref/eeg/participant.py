@@ -5,6 +5,7 @@ from typing import Any
 
 from robopref.eeg.artifacts import bad_fraction, verdict
 from robopref.eeg.epoching import cut_windows
+from robopref.eeg.sites import sites
 from robopref.problems import Problem
 from robopref.status import FAILED, INCLUDED, Status
 from robopref.study.files import File
@@ -32,4 +33,8 @@ def with_windows(
         "note": "; ".join(unused + windows.notes),
     }
     record = {"participant": participant, "status": status, "quality": quality}
-    return record | {"windows": windows} if status.status == INCLUDED else record
+    return (
+        record | {"windows": windows, "sites": sites(windows.channels)}
+        if status.status == INCLUDED
+        else record
+    )

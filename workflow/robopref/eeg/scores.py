@@ -1,42 +1,73 @@
-"""How well decoded agreement matches the truth."""
-
-import math
-from statistics import NormalDist
+"""How well decoded agreement matches the truth, and which decoder does better."""
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
-from robopref.arrays import Floats, Ints
+from robopref.arrays import Floats
+from robopref.eeg.auc import within_fold_auc
 
 KEYS = ["participant", "decoder", "feedback"]
-COLUMNS = [*KEYS, "n", "accuracy", "auc", "p_value", "balanced_accuracy"]
+MEASURES = [
+    "n",
+    "accuracy",
+    "auc",
+    "p_value",
+    "auc_low",
+    "auc_high",
+    "balanced_accuracy",
+    "log_loss",
+]
 
 
 def score_predictions(predictions: pd.DataFrame) -> pd.DataFrame:
     """One row for each participant, decoder and kind of feedback that has any truth."""
     rows = []
     for keys, group in predictions.dropna(subset="truth").groupby(KEYS, sort=False):
-        p, truth = group["p_agree"].to_numpy(), group["truth"].to_numpy()
-        right = pd.Series(np.where(p == 0.5, 0.5, (p > 0.5) == truth))
-        auc, null_deviation = within_fold_auc(p, truth, group["fold"].to_numpy())
-        # Under cross-validation each pair of folds is compared twice, each once training for the
-        # other, which doubles the null variance. Buttons train nothing.
-        null_deviation *= math.sqrt(2) if keys[1] else 1
-        p_value = NormalDist().cdf((0.5 - auc) / null_deviation)
-        rows.append((*keys, len(p), right.mean(), auc, p_value, right.groupby(truth).mean().mean()))
-    return pd.DataFrame(rows, columns=COLUMNS)
+        p, truth, decoded = group["p_agree"].to_numpy(), group["truth"].to_numpy(), bool(keys[1])
+        right = np.where(p == 0.5, 0.5, (p > 0.5) == truth)
+        auc = within_fold_auc(p, truth, group["fold"].to_numpy(), cross_validated=decoded)
+        balanced, loss = right @ class_weights(truth), log_loss(p, truth) if decoded else np.nan
+        rows.append(
+            (*keys, len(p), right.mean(), auc.value, auc.p_value, *auc.interval(), balanced, loss)
+        )
+    return pd.DataFrame(rows, columns=KEYS + MEASURES)
 
 
-def within_fold_auc(scores: Floats, truth: Floats, folds: Ints) -> tuple[float, float]:
-    """The AUC over pairs from one fold, and its deviation if scores were independent of truth.
+def compare_decoders(scores: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
+    """For each kind of feedback, `ensemble` less `xdawn` in AUC, paired across participants."""
+    rows = []
+    for feedback, group in scores[scores["decoder"] != ""].groupby("feedback", sort=False):
+        both = group.pivot(index="participant", columns="decoder", values="auc")
+        gains = both.reindex(columns=["ensemble", "xdawn"]).dropna() @ [1, -1]
+        interval, p_value = (np.nan, np.nan), np.nan
+        if len(gains) > 1 and gains.std() > 0:
+            interval = stats.ttest_1samp(gains, 0).confidence_interval()
+            p_value = stats.wilcoxon(gains).pvalue
+        own = predictions[predictions["feedback"] == feedback].dropna(subset="truth")
+        errors = [
+            calibration_error(
+                *own.loc[own["decoder"] == name, ["p_agree", "truth"]].to_numpy(float).T
+            )
+            for name in ("ensemble", "xdawn")
+        ]
+        rows.append((feedback, len(gains), gains.mean(), *interval, p_value, *errors))
+    columns = ["feedback", "people", "auc_gain", "gain_low", "gain_high", "p_value"]
+    return pd.DataFrame(rows, columns=[*columns, "ece_ensemble", "ece_xdawn"])
 
-    Pairs from different folds are left out: their scores come from different models.
-    """
-    wins = pairs = variance = 0.0
-    for fold in np.unique(folds):
-        ranks, positive = pd.Series(scores[folds == fold]).rank(), truth[folds == fold] == 1
-        ones, zeros = int(positive.sum()), int((~positive).sum())
-        wins += ranks[positive].sum() - ones * (ones + 1) / 2
-        pairs += ones * zeros
-        variance += ones * zeros * (ones + zeros + 1) / 12
-    return (wins / pairs, math.sqrt(variance) / pairs) if pairs else (math.nan, math.nan)
+
+def class_weights(truth: Floats) -> Floats:
+    """Weights that sum to one and count both classes alike, since `p_agree` assumes even odds."""
+    _, classes, sizes = np.unique(truth, return_inverse=True, return_counts=True)
+    return np.asarray(1 / sizes[classes] / len(sizes))
+
+
+def log_loss(p: Floats, truth: Floats) -> float:
+    """In nats, with the classes weighed alike."""
+    return float(-np.log(np.maximum(np.where(truth == 1, p, 1 - p), 1e-15)) @ class_weights(truth))
+
+
+def calibration_error(p: Floats, truth: Floats) -> float:
+    """The expected calibration error over ten equal bins, with the classes weighed alike."""
+    bins = np.minimum(10 * p, 9).astype(int)
+    return float(np.abs(np.bincount(bins, (truth - p) * class_weights(truth))).sum())

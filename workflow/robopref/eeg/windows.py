@@ -6,18 +6,27 @@ import pandas as pd
 
 from robopref.arrays import Floats
 
+BASELINE_S, STATEMENT_S, OBSERVATION_S = 0.2, 1.0, 2.0
+
 
 @dataclass
 class Windows:
     """Filtered microvolts, one row for each row of `comparisons`; zeros where a window is absent.
 
     `comparisons` has block, comparison, better, worse, agreed, has_statement and has_observation.
+    The arrays of the eyes hold the EOG channels or, without any, the electrodes nearest the eyes.
     """
 
     comparisons: pd.DataFrame
     channels: list[str]
     rate: float
-    statement: Floats  # (n, channels, times), from the statement's onset
+    times: Floats  # of a statement window's samples, in seconds from the statement's onset
+    statement: Floats  # (n, channels, times), less the mean of the baseline
+    statement_eyes: Floats
+    baseline: Floats  # (n, channels, the times before the onset)
     observation: Floats  # (n, 2, channels, times), the claimed-better item first; no times if none
+    observation_eyes: Floats
+    realigned: dict[str, Floats]  # `observation` under the other alignments
+    recipe: dict[str, object]  # the settings that cut them; none for ready epochs
     unused: dict[str, str] = field(default_factory=dict)  # channel: why
     notes: list[str] = field(default_factory=list)

@@ -79,7 +79,8 @@ class Plan:
 
     def has(self, *parts: str) -> bool:
         """Whether the study has files of any of these `inventory.PARTS`."""
-        return bool(self.inventory.files(*parts))
+        surveyed = "questionnaires" in parts and self.settings["survey"]["questionnaire"]
+        return bool(self.inventory.files(*parts) or surveyed)
 
     def all_files(self) -> list[File]:
         """Every file of the study but study.yaml, whose settings count one by one."""

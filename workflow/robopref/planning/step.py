@@ -60,6 +60,10 @@ class Step:
         """An empty `work` output, for a rule whose real outputs all have fixed names."""
         return self.work("done")
 
+    def extra(self, name: str) -> str:
+        """A file with a fixed name that the job writes only if the data allows."""
+        return self._enter(name, self.extras)
+
     def memory(self) -> str:
         """A folder that lasts until the code changes, for `store.remembering`."""
         return self._enter(f"work/{self.name}.{self.code}.memory", self.extras)

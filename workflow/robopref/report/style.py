@@ -31,7 +31,7 @@ FEEDBACK = {
     "answer": "answers",
 }
 FEEDBACK_COLOURS = dict(zip(FEEDBACK, (ORANGE, SKY, BLUE, GREEN, PURPLE), strict=True))
-DECODERS = {"xdawn": "xDAWN (paper)", "": ""}
+DECODERS = {"ensemble": "Ensemble", "xdawn": "xDAWN (paper)", "": ""}
 
 mpl.rcParams.update(
     {

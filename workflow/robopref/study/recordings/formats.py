@@ -40,8 +40,12 @@ def _open_with_mne(file: File, beside: Sequence[File]) -> Run:
             annotations = raw.annotations
     if any(DAMAGE.search(str(warning.message)) for warning in caught):
         raise Problem(file.name, "is cut short: its size does not fit its header", RECOPY)
+    return as_run(file.name, raw, annotations)
 
-    run = Run(file.name, raw, [])
+
+def as_run(name: str, raw: Any, annotations: Any) -> Run:
+    """An MNE recording as a run, its annotations parted into markers and breaks."""
+    run = Run(name, raw, [])
     for note in annotations:
         onset = note["onset"] - raw.first_time
         if not BREAK.fullmatch(note["description"]):

@@ -37,6 +37,7 @@ class ReadyEpochs:
     rate: float
     comparisons: list[Comparison]
     channels: list[str]
+    eyes: list[str]  # their rows follow those of the channels
     unused: dict[str, str]
 
 
@@ -80,7 +81,8 @@ def read_epochs(file: File, settings: Mapping[str, Any]) -> ReadyEpochs:
         )
     samples = epochs.get_data(picks=list(channels.values()))[rows] * 1e6 * eeg["scale"]
     rate, comparisons = epochs.info["sfreq"], into_comparisons(trials)
-    return ReadyEpochs(file.name, samples, epochs.times, rate, comparisons, list(channels), unused)
+    eeg_names, eyes = [n for n in channels if n not in unused], [n for n in channels if n in unused]
+    return ReadyEpochs(file.name, samples, epochs.times, rate, comparisons, eeg_names, eyes, unused)
 
 
 def _metadata(file: File, epochs: Any) -> Table:

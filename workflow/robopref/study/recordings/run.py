@@ -1,6 +1,7 @@
 """One continuous recording, whatever format it came in."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,8 @@ class Run:
     raw: Any
     markers: list[tuple[float, str]]  # seconds from the first sample, and the code as written
     breaks: list[int] = field(default_factory=list)  # samples at which recording was resumed
-    channels: dict[str, int] = field(default_factory=dict)  # usable EEG: standard name, index
-    unused: dict[str, str] = field(default_factory=dict)  # every other channel, and why
+    channels: dict[str, int] = field(default_factory=dict)  # EEG and eyes: standard name, index
+    unused: dict[str, str] = field(default_factory=dict)  # all but the usable EEG, and why
     scale: float = 1.0
 
     @property
@@ -28,7 +29,7 @@ class Run:
         """Samples a second."""
         return float(self.raw.info["sfreq"])
 
-    @property
+    @cached_property
     def edges(self) -> Ints:
         """Where unbroken stretches begin, and lastly where the recording ends, in samples."""
         return np.unique(np.clip([0, *self.breaks, self.raw.n_times], 0, self.raw.n_times))

@@ -28,9 +28,11 @@ Settings = Mapping[str, Any]
 class Session:
     """All of one participant's runs, with the comparisons in time order."""
 
+    name: str
     runs: list[Run]
     comparisons: list[Comparison]
     channels: list[str]  # usable in every run
+    eyes: list[str]
     unused: dict[str, str]
     notes: list[str]
 
@@ -47,13 +49,15 @@ def open_session(files: Sequence[File], settings: Settings) -> Session:
         used += [run] if own else []
         notes += [] if own else [f"{run.name} has no trials and is not used"]
 
-    channels = [name for name in used[0].channels if all(name in run.channels for run in used)]
-    if len(channels) < max(len(run.channels) for run in used) / 2:
+    shared = [name for name in used[0].channels if all(name in run.channels for run in used)]
+    eyes = [name for name in shared if any(name in run.unused for run in used)]
+    channels = [name for name in shared if name not in eyes]
+    if len(channels) < max(len(run.channels.keys() - run.unused.keys()) for run in used) / 2:
         what = f"have only {count(len(channels), 'good EEG channel')} in common"
         raise Problem(some(run.name for run in used), what, "Check their names and bad marks.")
     unused = {n: "not in every run" for run in used for n in run.channels if n not in channels}
     unused |= {name: reason for run in used for name, reason in run.unused.items()}
-    return Session(runs, into_comparisons(trials), channels, unused, notes)
+    return Session(used[0].name, runs, into_comparisons(trials), channels, eyes, unused, notes)
 
 
 def _recordings(files: Sequence[File]) -> list[File]:

@@ -1,0 +1,92 @@
+"""Cutting one filtered window out of a run."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from robopref.arrays import Floats
+from robopref.eeg.filtering import extend, window_operator
+from robopref.eeg.windows import BASELINE_S, OBSERVATION_S, STATEMENT_S
+from robopref.problems import Problem
+from robopref.study.recordings.quality import check_finite
+from robopref.study.recordings.run import Run
+
+RATE = 100
+STATEMENT_TIMES = np.arange(-round(BASELINE_S * RATE), round(STATEMENT_S * RATE)) / RATE
+OBSERVATION_TIMES = np.arange(round(OBSERVATION_S * RATE)) / RATE
+TIMES = {"statement": STATEMENT_TIMES, "observation": OBSERVATION_TIMES}
+ALIGNMENTS = {"start": 0.0, "centre": 0.5, "end": 1.0}
+
+
+class Cutter:
+    """Windows (channels, times) of one run, band-passed and at `RATE`."""
+
+    def __init__(self, run: Run, channels: list[str], band: Sequence[float]) -> None:
+        self.run, self.channels, self.band = run, channels, tuple(band)
+        if run.rate < 2.25 * band[1]:
+            what = f"at {run.rate:g} Hz it cannot hold the band up to {band[1]:g} Hz"
+            raise Problem(run.name, what, "Lower the upper edge of eeg.band_hz.")
+
+    def statement(self, onset: float) -> Floats:
+        """The baseline and the second after the onset."""
+        return self._cut("statement", onset)
+
+    def observation(self, onset: float, duration: float, alignment: str) -> Floats:
+        """Two seconds at the start, the centre or the end of a video."""
+        return self._cut("observation", aligned(onset, duration, alignment))
+
+    def _cut(self, kind: str, onset: float) -> Floats:
+        if why := obstacle(self.run, kind, onset):
+            raise Problem(self.run.name, f"has no {kind} window at {onset:g} s", f"It is {why}.")
+        sample, edges = _sample(self.run, onset), self.run.edges
+        stretch = np.searchsorted(edges, sample, side="right")
+        low, high = int(edges[stretch - 1]), int(edges[stretch])
+        matrix, offset = _operator(self.run.rate, self.band, kind)
+        start, stop = sample + offset, sample + offset + len(matrix)
+        samples = self.run.read(self.channels, max(start, low), min(stop, high))
+        window: Floats = extend(samples, max(low - start, 0), max(stop - high, 0)) @ matrix
+        check_finite(self.run.name, window, self.channels, f"near {onset:.1f} s")
+        return window
+
+
+def aligned(onset: float, duration: float, alignment: str) -> float:
+    """When a video's window begins; NaN if that needs a duration and there is none."""
+    if alignment == "start":
+        return onset
+    return onset + ALIGNMENTS[alignment] * (duration - OBSERVATION_S) if duration > 0 else math.nan
+
+
+def obstacle(run: Run, kind: str, onset: float) -> str:
+    """Why no window can be cut here, or ""."""
+    if math.isnan(onset):
+        return "without an onset" if kind == "statement" else "without an onset or a duration"
+    first, last = _sample(run, onset) + TIMES[kind][[0, -1]] * run.rate
+    if first < 0 or last >= run.edges[-1]:
+        return "past an end of the recording"
+    across = last >= run.edges[np.searchsorted(run.edges, first, side="right")]
+    return "across a break in the recording" if across else ""
+
+
+def split_baseline(samples: Floats, times: Floats) -> tuple[Floats, Floats, Floats]:
+    """The statement window less the mean of any baseline, that baseline, and the window's times."""
+    nudged = times + 1e-6
+    before = samples[..., (nudged >= -BASELINE_S) & (nudged < 0)]
+    inside = (nudged >= 0) & (nudged < STATEMENT_S)
+    level = before.mean(axis=-1, keepdims=True) if before.size else 0
+    return (
+        np.asarray(samples[..., inside] - level, np.float32),
+        before.astype(np.float32),
+        times[inside],
+    )
+
+
+def _sample(run: Run, onset: float) -> int:
+    # Half-way cases all go one way, whichever side of them a format's rounding has put the onset.
+    return math.floor(onset * run.rate + 0.499)
+
+
+@cache
+def _operator(rate: float, band: tuple[float, ...], kind: str) -> tuple[Floats, int]:
+    return window_operator(rate, band, TIMES[kind])

@@ -1,0 +1,93 @@
+"""Is it the brain? Control decoders, what a decoder responds to, and how it learns."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from robopref.arrays import Floats
+from robopref.eeg.auc import Auc, within_fold_auc
+from robopref.eeg.ensemble.discriminant import fit_discriminant
+from robopref.eeg.ensemble.noise import binned, summarise
+from robopref.eeg.folds import HeldOut, out_of_fold
+from robopref.eeg.labels import training_sets
+from robopref.eeg.windows import BASELINE_S, Windows
+
+MATCHED = 0.05  # a control matches the decoder if its AUC is at most this much lower
+LEVEL = 0.01  # and if it beats chance at this level
+EVOKED_SITES = ("FCz", "Cz", "Fz", "CPz", "Pz")  # the paper shows the first
+
+
+def controls(windows: Windows, table: pd.DataFrame) -> dict[str, Auc]:
+    """How well the eye channels alone do, and the moment before the statement."""
+    inputs = {"eyes": binned(windows.statement_eyes, windows.times)}
+    if windows.baseline.shape[-1] > 1:
+        times = np.arange(-windows.baseline.shape[-1], 0) / windows.rate
+        inputs["baseline"] = binned(windows.baseline, times, (-BASELINE_S, 0))
+    judged = {}
+    for name, features in inputs.items():
+        if features.any():
+            outputs: dict[HeldOut, Floats] = {}
+            channels = [str(number) for number in range(features.shape[1])]
+            for share, held, labels in training_sets(table, "statement"):
+                if share == 1 and len(held) == 1:
+                    known = ~np.isnan(labels)
+                    summary = summarise(features[known], labels[known], channels)
+                    outputs[held] = fit_discriminant(summary).score(features)
+            judged[name] = judge(out_of_fold(outputs, table["fold"].to_numpy()), table)
+    return judged
+
+
+def judge(scores: Floats, table: pd.DataFrame, cross_validated: bool = True) -> Auc:
+    """The AUC of a score for each statement, as decoding/scores.tsv measures it."""
+    rows = (table["has_statement"] & table["truth"].notna()).to_numpy()
+    truth, folds = table["truth"].to_numpy()[rows], table["fold"].to_numpy()[rows]
+    return within_fold_auc(scores[rows], truth, folds, cross_validated)
+
+
+def flags(auc: float, judged: Mapping[str, Auc]) -> Iterator[str]:
+    """The reasons to doubt that a decoder of this AUC reads the response to the statement."""
+    for name, words in (
+        ("eyes", "the eye channels alone"),
+        ("baseline", "the time before the statement"),
+    ):
+        if name in judged and judged[name].p_value < LEVEL and judged[name].value >= auc - MATCHED:
+            yield f"matched by {words}"
+    if "others" in judged and judged["others"].p_value > 1 - LEVEL and judged["others"].value < 0.4:
+        yield "the others' decoder is far below chance: are the markers swapped?"
+
+
+def curve_point(decoder: str, share: float, scores: Floats, table: pd.DataFrame) -> list[Any]:
+    """A row of the learning curve: decoder, share of the training trials, their number, AUC."""
+    sizes = [
+        np.sum(~np.isnan(y))
+        for s, held, y in training_sets(table, "statement")
+        if s == share and len(held) == 1
+    ]
+    return [decoder, share, np.mean(sizes), judge(scores, table).value]
+
+
+def pattern(features: Floats, log_odds: Floats, table: pd.DataFrame) -> dict[str, Floats]:
+    """What the decoder responds to (Haufe et al. 2014), as a map (channels,) times a course.
+
+    It is the signal's covariance with the evidence for disagreement, in microvolts for one
+    standard deviation of that evidence. The map's largest entry is +1.
+    """
+    rows = table["has_statement"].to_numpy()
+    evidence = log_odds[rows].mean() - log_odds[rows]
+    covariance = np.tensordot(evidence / (evidence.std() or 1), features[rows], 1) / rows.sum()
+    maps, strengths, courses = np.linalg.svd(covariance, full_matrices=False)
+    peak = maps[np.argmax(np.abs(maps[:, 0])), 0]
+    return {"map": maps[:, 0] / peak, "course": courses[0] * strengths[0] * peak}
+
+
+def evoked(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
+    """The mean response to statements that were agreed with, and to the others, at one site."""
+    site = next((name for name in EVOKED_SITES if name in windows.channels), windows.channels[0])
+    trace = windows.statement[:, windows.channels.index(site)].astype(float)
+    means = {
+        name: trace[table["has_statement"] & (table["label"] == value)].mean(axis=0)
+        for name, value in (("agree_uv", 1), ("disagree_uv", 0))
+    }
+    return pd.DataFrame({"channel": site, "time": windows.times.round(5), **means})
