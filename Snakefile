@@ -47,7 +47,11 @@ console = Console(plan, rules.write_report.output.summary)
 if workflow.is_main_process:
     console.open()
     # Not `onsuccess`, which Snakemake skips when everything is up to date.
-    atexit.register(lambda: workflow.executor_plugin and not workflow.dryrun and console.close())
+    atexit.register(
+        lambda: workflow.executor_plugin
+        and not workflow.dryrun
+        and console.close(workflow.dag_settings.targets)
+    )
 
 
 onstart:

@@ -16,7 +16,8 @@ from robopref.study.recordings.run import Run
 RATE = 100
 STATEMENT_TIMES = np.arange(-round(BASELINE_S * RATE), round(STATEMENT_S * RATE)) / RATE
 OBSERVATION_TIMES = np.arange(round(OBSERVATION_S * RATE)) / RATE
-TIMES = {"statement": STATEMENT_TIMES, "observation": OBSERVATION_TIMES}
+BASELINE_TIMES = STATEMENT_TIMES[STATEMENT_TIMES < 0]
+TIMES = {"statement": STATEMENT_TIMES, "observation": OBSERVATION_TIMES, "baseline": BASELINE_TIMES}
 ALIGNMENTS = {"start": 0.0, "centre": 0.5, "end": 1.0}
 
 
@@ -33,6 +34,13 @@ class Cutter:
         """The baseline and the second after the onset."""
         return self._cut("statement", onset)
 
+    def baseline(self, onset: float) -> Floats:
+        """The baseline as if recording had stopped at the onset.
+
+        A zero-phase filter would otherwise smear the response back into it.
+        """
+        return self._cut("baseline", onset)
+
     def observation(self, onset: float, duration: float, alignment: str) -> Floats:
         """Two seconds at the start, the centre or the end of a video."""
         return self._cut("observation", aligned(onset, duration, alignment))
@@ -42,7 +50,7 @@ class Cutter:
             raise Problem(self.run.name, f"has no {kind} window at {onset:g} s", f"It is {why}.")
         sample, edges = _sample(self.run, onset), self.run.edges
         stretch = np.searchsorted(edges, sample, side="right")
-        low, high = int(edges[stretch - 1]), int(edges[stretch])
+        low, high = int(edges[stretch - 1]), sample if kind == "baseline" else int(edges[stretch])
         matrix, offset = _operator(self.run.rate, self.band, kind)
         start, stop = sample + offset, sample + offset + len(matrix)
         samples = self.run.read(self.channels, max(start, low), min(stop, high))

@@ -89,6 +89,7 @@ def _from_session(session: Session, eeg: Settings) -> Windows:
         and not any(_obstacle(session, t, other) for pair in pairs.values() for t in pair)
     ]
     statements = np.zeros((*shape, len(cutting.STATEMENT_TIMES)), np.float32)
+    baselines = np.zeros((*shape, len(cutting.BASELINE_TIMES)), np.float32)
     length = len(cutting.OBSERVATION_TIMES) if pairs else 0
     observations = np.zeros((len(alignments), shape[0], 2, shape[1], length), np.float32)
     by_run: dict[int, list[Floats]] = {}  # windows of each run, to find its flat channels
@@ -101,6 +102,7 @@ def _from_session(session: Session, eeg: Settings) -> Windows:
             )
         if (stated := comparison.statement) and table["has_statement"][row]:
             statements[row] = cutter[stated.run].statement(stated.onset)
+            baselines[row] = cutter[stated.run].baseline(stated.onset)
             by_run.setdefault(stated.run, []).append(statements[row])
 
     flat = np.any([quality.flat_channels(np.array(run)) for run in by_run.values()], axis=0)
@@ -112,7 +114,7 @@ def _from_session(session: Session, eeg: Settings) -> Windows:
     windows.realigned = {
         name: one[:, :, good] for name, one in zip(alignments[1:], observations[1:], strict=True)
     }
-    windows.notes = notes
+    windows.baseline, windows.notes = baselines[:, good], notes
     return windows
 
 

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -33,9 +33,12 @@ class Console:
                 "For your own, add --config study=FOLDER."
             )
 
-    def close(self) -> None:
+    def close(self, targets: Collection[str]) -> None:
         """End with why a job stopped or, if all is done, with who was left out and the report."""
         results = self.plan.results
+        check = results / "check.txt"
+        if "check" in targets and check.exists() and check.stat().st_mtime < self.opened:
+            _say(check.read_text("utf-8"))  # still valid, so no job has just printed it
         logs = [results / name for name in sorted(self.plan.planned()) if name.startswith("logs/")]
         for log in logs:
             if log.exists() and log.stat().st_mtime >= self.opened:

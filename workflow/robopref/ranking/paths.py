@@ -41,7 +41,9 @@ def derivatives(signal: Signal, span: tuple[float, float]) -> Floats:
     times = np.linspace(0, duration, max(POINTS, len(signal.times)))
     knots = np.pad(np.linspace(0, duration, pieces + 1), 5, mode="edge")
     spline = make_lsq_spline(times, resample(signal, span, len(times)), knots, k=5)
-    return np.stack([spline(np.linspace(0, duration, POINTS), order) for order in (1, 2, 3)])
+    margin = duration / pieces / 2  # at its very ends a fitted spline follows the noise
+    inside = np.clip(np.linspace(0, duration, POINTS), margin, duration - margin)
+    return np.stack([spline(inside, order) for order in (1, 2, 3)])
 
 
 def _still_samples(points: Floats, radius: float) -> int:

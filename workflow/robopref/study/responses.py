@@ -100,9 +100,10 @@ def _without_copies(
 ) -> list[Answer]:
     """Drop a person's answers in one file where another file has them all, as in a newer export."""
     kept: list[Answer] = []
+    people = Counter(name for files in by_person.values() for name in files)
     copies, repeats = defaultdict(list), defaultdict(list)
     for who, files in by_person.items():
-        fullest = sorted(files, key=lambda name: -len(_content(files[name])))
+        fullest = sorted(files, key=lambda name: (-len(_content(files[name])), -people[name]))
         originals: list[str] = []
         for name in fullest:
             if copied := [o for o in originals if _is_copy(files[name], files[o])]:

@@ -21,6 +21,7 @@ SUFFIXES = (".csv", ".tsv", ".xlsx")
 SEPARATORS = (",", ";", "\t", "|")
 BLANKS = frozenset({"", "n/a", "na", "nan", "none", "null", "#n/a"})
 ROWS_ABOVE_HEADER = 50
+END = "\0"  # a last row of our own: an unclosed quote swallows it, with all the rows between
 NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
@@ -145,6 +146,11 @@ def _gather(name: str, separator: str, headings: list[str], rows: Rows) -> Table
     columns: list[list[str]] = [[] for _ in headings]
     lines: list[int] = []
     for line, cells in rows:
+        if cells == [END]:
+            break
+        if cells[-1].endswith(END):
+            place = f"{name}, after line {lines[-1] if lines else 1}"
+            raise Problem(place, "has an unclosed quote", "Close it, or remove it.")
         if any(cells[width:]):
             what = f"has more cells than the header's {width}"
             cure = "Put quotes round text or numbers that contain the separator."
@@ -160,7 +166,7 @@ def _gather(name: str, separator: str, headings: list[str], rows: Rows) -> Table
 
 def _splittings(file: File) -> Iterator[tuple[str, str, Rows]]:
     """The text's rows under each possible separator: the right one yields the header."""
-    text = file.text(limits.TABLE_BYTES)
+    text = f"{file.text(limits.TABLE_BYTES)}\n{END}"
 
     def rows(separator: str) -> Rows:
         reader = csv.reader(

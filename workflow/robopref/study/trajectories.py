@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
+from statistics import median_low
 
 import numpy as np
 
@@ -24,6 +25,8 @@ PART_OF_ITEM = re.compile(r"(?i)[._-](?:(?:ee[._-]|tcp[._-])?pose|joints?(?:[._-
 
 FASTEST_ROBOT = 30  # m/s, averaged over a whole path
 LARGER_THAN_THE_REST = 30  # times the typical path's size
+LONGER_THAN_THE_REST = 300
+IN_SECONDS = "Are the times in ms? Give them in seconds."
 
 
 def read_trajectories(files: Sequence[File], findings: Findings) -> dict[str, Trajectory]:
@@ -126,8 +129,7 @@ def _signal(table: Table, times: Floats, headings: list[str], kind: str) -> Sign
     times, values = times[logged][order], values[logged][order]
     if len(np.unique(times)) < 2:
         raise Problem(table.name, f"has fewer than two samples of the {kind}", "Log all of it.")
-    duration, cure = times[-1] - times[0], "Are the times in ms? Give them in seconds."
-    limits.enforce(table.name, duration, limits.TRAJECTORY_SECONDS, "seconds", cure)
+    limits.enforce(table.name, np.ptp(times), limits.TRAJECTORY_SECONDS, "seconds", IN_SECONDS)
     if kind == "orientation":  # q and -q are one rotation, and must not average to nothing
         if np.abs(np.linalg.norm(values, axis=1) - 1).max() > 0.1:
             raise Problem(table.name, "qw, qx, qy, qz are no unit quaternion", "Correct them.")
@@ -141,15 +143,13 @@ def _signal(table: Table, times: Floats, headings: list[str], kind: str) -> Sign
 
 
 def _check_units(paths: dict[str, Trajectory], places: dict[str, str], findings: Findings) -> None:
-    sizes = {
-        item: float(np.linalg.norm(np.ptp(t.position.values, axis=0))) for item, t in paths.items()
-    }
-    typical = np.quantile([size for size in sizes.values() if size > 0] or [0], 0.5, method="lower")
-    for item, size in sizes.items():
-        speed = size / np.ptp(paths[item].position.times)
-        if size > LARGER_THAN_THE_REST * typical or speed > FASTEST_ROBOT:
-            beside = f", and the typical path {typical:.3g} m" if size > 2 * typical else ""
-            what = f"spans {size:.4g} m at {speed:.3g} m/s{beside}"
-            findings.add(
-                Problem(places[item], what, "Is it in mm or cm? Give positions in metres.")
-            )
+    """Name the files whose size or duration is out of all proportion to the others'."""
+    sizes = [float(np.linalg.norm(np.ptp(t.position.values, axis=0))) for t in paths.values()]
+    durations = [float(np.ptp(t.position.times)) for t in paths.values()]
+    usual_size, usual_duration = (median_low([*filter(None, v)] or [0]) for v in (sizes, durations))
+    for item, size, duration in zip(paths, sizes, durations, strict=True):
+        what = f"spans {size:.4g} m in {duration:.4g} s"
+        if size > LARGER_THAN_THE_REST * usual_size or size > FASTEST_ROBOT * duration:
+            findings.add(Problem(places[item], what, "Is it in mm or cm? Give it in metres."))
+        elif duration > LONGER_THAN_THE_REST * usual_duration:
+            findings.add(Problem(places[item], what, IN_SECONDS))

@@ -19,6 +19,7 @@ SMOOTHNESS = (0.02, 0.08)  # seconds: a response has a fast and a slow part
 ENERGIES = np.geomspace(0.1, 100, 9)  # the candidates for d'²
 EVOKED_SHARE = 1 / 3  # of the spatial prior, from the response common to both classes
 POOL_SHARE = 0.5  # of the spatial prior, from the other people when they are many
+LARGEST_GIFT = 4.0  # in d': a larger difference, often an artifact, must not drown the others'
 FULL_RIDGE = 2.0  # pseudo-trials for each feature, which pull the full covariance to the banded
 
 
@@ -60,6 +61,7 @@ def fit_discriminant(summary: Summary, pool: Pool = NOBODY) -> Discriminant:
 def contribution(summary: Summary) -> Pool:
     """What a labelled person gives the others. It depends on nobody else."""
     effect = summary.basis @ posterior_difference(summary, NOBODY)
+    effect /= max(1, float(np.linalg.norm(effect)) / LARGEST_GIFT)
     evoked = summary.basis @ summary.evoked
     return Pool(summary.channels, np.ones(len(effect)), effect, effect @ effect.T, evoked)
 

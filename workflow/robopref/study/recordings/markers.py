@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from robopref.study.recordings.run import RECOPY, Run
 
 Marker = tuple[float, str]
 BIOSEMI_TRIGGER_BITS = 0xFFFF  # the bits above are the amplifier's status
+LOWEST_BUTTON_BIT = 32
 
 
 def code(text: str) -> str:
@@ -23,8 +24,11 @@ def code(text: str) -> str:
     return text
 
 
-def recorded_markers(run: Run, mask: int | None) -> list[Marker]:
-    """The annotations, and the pulses of the trigger channels at the recording's own rate."""
+def recorded_markers(run: Run, mask: int | None, wanted: Collection[str]) -> list[Marker]:
+    """The annotations, and the pulses of the trigger channels at the recording's own rate.
+
+    `wanted` are the codes that the settings give a meaning.
+    """
     markers = list(run.markers)
     kinds = zip(run.raw.ch_names, run.raw.get_channel_types(), strict=True)
     triggers = [name for name, kind in kinds if kind == "stim" or TRIGGER.search(name)]
@@ -34,8 +38,26 @@ def recorded_markers(run: Run, mask: int | None) -> list[Marker]:
             line = np.nan_to_num(run.raw.get_data([run.raw.ch_names.index(name)])[0])
         line *= 1e6 if 0 < np.abs(line).max() < 0.1 else 1  # a reader took it for microvolts
         levels = np.rint(line).astype(np.int64) & (mask or BIOSEMI_TRIGGER_BITS)
-        markers += [(sample / run.rate, str(value)) for sample, value in pulses(levels)]
+        buttons = 0 if mask else button_bits(levels, wanted)
+        for part in (levels & ~buttons, levels & buttons):
+            markers += [(sample / run.rate, str(value)) for sample, value in pulses(part)]
     return markers
+
+
+def button_bits(levels: Ints, wanted: Collection[str]) -> int:
+    """The high bits that pulse by themselves, and only now and then add to another code.
+
+    A button on its own wire turns the code 4 into 132 when the two coincide. A design that really
+    uses such sums names them in the settings, or has them about as often as the plain codes.
+    """
+    counts = Counter(levels[np.flatnonzero(np.diff(levels)) + 1].tolist())
+    meant, bits = set(map(code, wanted)), 0
+    for bit in (value for value in counts if value >= LOWEST_BUTTON_BIT and value.bit_count() == 1):
+        sums = [value for value in counts if value & bit and value != bit]
+        plain = sum(counts[value - bit] for value in sums)
+        if not meant & set(map(str, sums)) and 0 < 2 * sum(map(counts.__getitem__, sums)) <= plain:
+            bits |= bit
+    return bits
 
 
 def pulses(levels: Ints) -> Iterator[tuple[int, int]]:

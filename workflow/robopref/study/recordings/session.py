@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +91,7 @@ def _trials(
     """Events tables with trial types come first, then a trial log, then the `events` codes."""
     trials: list[Trial] = []
     markers: list[list[Marker]] = []
+    wanted = [*chain(*settings["events"].values(), *settings["trials"]["markers"].values())]
     sidecars = [events.find_sidecar(file, files, "events") for file in recordings]
     for index, (run, sidecar) in enumerate(zip(runs, sidecars, strict=True)):
         table = read_table(sidecar, "onset") if sidecar else None
@@ -98,7 +100,7 @@ def _trials(
         if table:
             markers.append(events.tabled_markers(table))
         else:
-            markers.append(recorded_markers(run, settings["eeg"]["trigger_mask"]))
+            markers.append(recorded_markers(run, settings["eeg"]["trigger_mask"], wanted))
     if trials:
         _require_every_table(runs, markers, sidecars)
         return trials

@@ -1,0 +1,242 @@
+"""The real workflow, with every rule in its conda environment."""
+
+import hashlib
+import html.parser
+import re
+
+import pandas as pd
+import pytest
+
+import lab
+import stages
+from lab import put
+from robopref.eeg.saved import Decoder
+from stages import jobs, snakemake, table
+
+TINY_DEMO = {
+    "demo": "{participants: 2, blocks: 2, respondents: 12}",
+    "video": "{frames: 4, side: 64, steps: 150}",
+}
+SPECIFIED = {
+    "participants.tsv": "participant status reason",
+    "decoding/predictions.tsv": "participant decoder feedback block comparison p_agree truth",
+    "decoding/scores.tsv": "participant decoder feedback n accuracy auc p_value",
+    "ranking/ranks.tsv": "participant block decoder feedback ranker item score rank",
+    "ranking/scores.tsv": "participant block decoder feedback ranker regret ndcg1 ndcg3",
+    "ranking/population.tsv": "block feedback item score se",
+    "ranking/next_pairs.tsv": "participant block feedback item_a item_b gain",
+    "video/embeddings.tsv": "item z1 z2",
+    "group/space.tsv": "block item x1 x2",
+    "group/people.tsv": "block feedback participant region radius x1 x2 violation cycles distinctiveness team trust",
+    "group/population.tsv": "block feedback x1 x2 alpha violation spread",
+}
+
+
+class Page(html.parser.HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(path.read_text())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.text += f"{data}\n"
+
+
+def state(folder):
+    return {path: path.stat().st_ctime_ns for path in [folder, *folder.rglob("*")]}
+
+
+def test_the_demo_gives_every_rule_work(tmp_path):
+    results = tmp_path / "results" / "demo"
+    planned = jobs(snakemake(tmp_path, None, "results/demo", "--dry-run", **TINY_DEMO))
+    assert not results.exists()
+    output = snakemake(tmp_path, None, "results/demo", **TINY_DEMO)
+    assert jobs(output) == planned
+    assert {
+        "download",
+        "cut_windows",
+        "extract_features",
+        "vgg_features",
+        "analyse_group",
+    } <= planned.keys()
+    assert "SIMULATED demo" in output
+    assert output.splitlines()[-1] == f"Report (simulated data): {results}/report.html"
+
+    for name, columns in SPECIFIED.items():
+        assert set(columns.split()) <= set(table(results, name)), name
+        assert len(table(results, name)), name
+    kinds = {"observation", "statement", "combined", "button", "answer"}
+    assert set(table(results, "ranking/ranks.tsv")["feedback"]) == kinds
+    assert "pyriemann=0.12=" in (results / "environments/decode.txt").read_text()
+    assert all("observation" in Decoder.load(path).model for path in results.glob("decoders/*"))
+    page, figures = Page(results / "report.html"), list(results.glob("work/*/figures/*.svg"))
+    assert "Simulated data" in page.text
+    assert len(figures) == sum(tag == "img" for tag, _ in page.tags) > 8
+    assert all("SIMULATED DATA" in figure.read_text() for figure in figures)
+    links = [
+        value for _, attrs in page.tags for key, value in attrs.items() if key in ("src", "href")
+    ]
+    assert all(link.startswith(("data:", "#")) for link in links)
+
+    again = snakemake(tmp_path, None, "results/demo", **TINY_DEMO)
+    assert (jobs(again), again.splitlines()[-1]) == ({}, output.splitlines()[-1])
+    snakemake(tmp_path, None, "results/demo", "--report", "provenance.html", **TINY_DEMO)
+    provenance = (tmp_path / "provenance.html").read_text()
+    assert all(
+        words in provenance
+        for words in ("extract_features", "Bradley-Terry", "decoding.svg", "runtime")
+    )
+    assert "holds the results of the simulated demo" in snakemake(
+        tmp_path, results / "study", results, ok=False
+    )
+
+
+def test_awkward_names_a_bad_participant_and_downloads(tmp_path, server):
+    cwd = tmp_path / "Zoë's lab"
+    study, results = cwd / "my $(study) {1}", cwd / "the résultats's"
+    header = lab.record(study, "eeg/a; b.vhdr", lab.oddball(0))
+    header.with_suffix(".eeg").rename(remote := server.folder / "data")
+    broken = lab.record(study, "eeg/broken.edf", lab.oddball(1))
+    broken.write_bytes(broken.read_bytes()[:5000])
+    hostile = {"a": "<script>alert(1)</script>", "b": "=1+1", "c": "$x^$ {{7*7}}"}
+    people = ["a; b", "broken", "<img src=x>", "=2+2"]
+    put(server.folder, "answers", lab.answers(people).replace(hostile))
+    put(
+        study,
+        "stimuli/features.csv",
+        pd.DataFrame({"item": lab.ITEMS, "u": range(6), "v": [0, 3, 1, 5, 2, 2]}).replace(hostile),
+    )
+    put(study, "study.yaml", lab.CODES)
+    put(results, "ranking/my notes.txt", "mine")
+
+    def sources(checksum):
+        rows = f"eeg/a; b.eeg,{server.url}/data,\nresponses/a.csv,{server.url}/answers,{checksum}\n"
+        put(study, "sources.csv", "path,url,sha256\n" + rows)
+
+    cache = tmp_path / "cache"  # its own downloads, but the environments that are already built
+    cache.mkdir()
+    (cache / "envs").symlink_to(stages.environments())
+    env = {"ROBOPREF_CACHE": str(cache)}
+    sources("0" * 64)
+    failed = snakemake(cwd, study, results, ok=False, env=env)
+    assert "responses/a.csv: the download does not have the sha256" in failed.splitlines()[-1]
+    assert "Traceback" not in failed
+
+    sources(hashlib.sha256((server.folder / "answers").read_bytes()).hexdigest())
+    before, output = state(study), snakemake(cwd, study, results, env=env)
+    assert state(study) == before
+    assert server.requests.count(f"/{remote.name}") == 1
+    assert re.search(r"broken failed: eeg/broken.edf: .*\nReport: ", output)
+    statuses = table(results, "participants.tsv").set_index("participant")["status"]
+    assert statuses.to_dict() == {
+        "a; b": "included",
+        "broken": "failed",
+        "<img src=x>": "included",
+        "'=2+2": "included",
+    }
+    for name, text in stages.all_tables(results).items():
+        assert name == "participants.tsv" or "broken" not in text, name
+        assert not re.search(r'(?m)(^|\t)"?=', text), name
+    page = Page(results / "report.html")
+    assert "script" not in dict(page.tags)
+    assert all(words in page.text for words in ("<img src=x>", "=2+2", "eeg/broken.edf"))
+    assert (results / "ranking/my notes.txt").read_text() == "mine"
+
+
+def test_the_check_lists_every_problem_before_any_heavy_job(tmp_path):
+    study = tmp_path / "study"
+    lab.record(study, "eeg/01.edf", lab.oddball())
+    put(study, "eeg/02.edf", "")
+    put(study, "study.yaml", lab.CODES)
+    listed = snakemake(tmp_path, study, "out", "check")
+    assert "01: EEG (1 run, 8 channels, 40 comparisons)" in listed
+    assert "02: eeg/02.edf: is empty" in listed
+    assert "cut_windows" not in jobs(listed)
+    assert "02: eeg/02.edf: is empty" in snakemake(tmp_path, study, "out", "check")
+
+    put(study, "responses/a.csv", "left,right\n")
+    put(study, "stimuli/features.csv", "item,size\na,big\n")
+    output = snakemake(tmp_path, study, "out", ok=False)
+    assert list(jobs(output)) == ["take_stock"]
+    assert [line.split(":")[0] for line in output.splitlines()[-2:]] == [
+        "stimuli/features.csv, line 2",
+        "responses/a.csv",
+    ]
+    assert "Traceback" not in output
+    assert "Did you mean 'seed'?" in snakemake(tmp_path, study, "out", ok=False, sede=1)
+
+
+def run_shared(tmp_path, name, **config):
+    snakemake(tmp_path, lab.shared("studies", name), tmp_path / "out", **config)
+    assert "Who took part" in (tmp_path / "out/report.html").read_text()
+    return lambda name: table(tmp_path / "out", name)
+
+
+def test_picture_match(tmp_path):
+    read = run_shared(tmp_path, "picture-match")
+    means = read("decoding/scores.tsv").groupby("decoder")[["auc", "log_loss"]].mean()
+    assert means.loc["xdawn", "auc"] == pytest.approx(0.876, abs=0.02)
+    assert 1 - means.loc["ensemble", "auc"] < 0.5 * (1 - means.loc["xdawn", "auc"])
+    assert means.loc["ensemble", "log_loss"] < means.loc["xdawn", "log_loss"]
+    assert read("decoding/comparison.tsv")["ece_ensemble"].item() < 0.07
+    curve = read("decoding/learning_curve.tsv").groupby(["decoder", "share"])["auc"].mean()
+    assert curve["ensemble", 0.5] > curve["xdawn", 1]
+
+
+def test_brain_invaders(tmp_path):
+    auc = run_shared(tmp_path, "brain-invaders")("decoding/scores.tsv").set_index("decoder")["auc"]
+    assert auc["xdawn"] == pytest.approx(0.91, abs=0.02)
+    assert auc["ensemble"] >= auc["xdawn"]
+
+
+def test_muse_oddball(tmp_path):
+    read = run_shared(tmp_path, "muse-oddball")
+    assert read("participants.tsv")["status"].tolist() == [
+        "included",
+        "included",
+        "excluded",
+        "excluded",
+    ]
+    bad = read("decoding/quality.tsv")["bad_fraction"]
+    assert bad[:2].max() < 0.05 < 0.5 < bad[2:].min()
+    auc = read("decoding/scores.tsv").groupby("decoder")["auc"].mean()
+    assert auc["ensemble"] >= auc["xdawn"]
+
+
+def test_franka_paths(tmp_path):
+    regrets = run_shared(tmp_path, "franka-paths")("ranking/scores.tsv").groupby("ranker")["regret"]
+    assert set(regrets.size()) == {198}
+    assert regrets.mean()["borda_confidence"] == pytest.approx(0.0072, rel=0.05)
+
+
+def test_schools(tmp_path):
+    read = run_shared(tmp_path, "schools")
+    counts = read("preferences.tsv").value_counts(["item_a", "item_b", "p_a"]).sort_index()
+    assert counts["London", "Paris"].tolist() == [91, 26, 186]
+    assert counts["Paris", "Milano"].tolist() == [59, 32, 121]
+    assert len(read("participants.tsv")) == 303
+
+
+def test_sound_quality(tmp_path):
+    read = run_shared(tmp_path, "sound-quality")
+    assert read("ranking/population.tsv").groupby("block")["n"].first().sum() == 21_924
+    assert (
+        read("group/people.tsv").groupby("block")["participant"].nunique().between(39, 40).tolist()
+        == [True] * 4
+    )
+
+
+def test_arm_clips(tmp_path):
+    read = run_shared(tmp_path, "arm-clips", video=TINY_DEMO["video"])
+    assert len(read("video/embeddings.tsv")) == len(read("group/space.tsv")) == 8
+    ratings = pd.read_csv(
+        lab.shared("studies/arm-clips/questionnaires/simulated.csv"),
+        dtype={"participant": str},
+        index_col=0,
+    )
+    ratings[["q3", "q7", "q8"]] = 100 - ratings[["q3", "q7", "q8"]]
+    trust = read("group/people.tsv").set_index("participant")["trust"]
+    assert trust.to_dict() == pytest.approx(ratings.mean(axis=1).to_dict())
