@@ -3,22 +3,16 @@
 import os
 import re
 import subprocess
-import tempfile
 from collections import Counter
 from pathlib import Path
 
 import pandas as pd
 
+from in_process import decode_cohort
 from lab import ROOT
-from robopref import cohort, store
 from robopref.check.stock import take_stock
-from robopref.eeg.decode import with_predictions
-from robopref.eeg.ensemble.together import finish
 from robopref.eeg.epoching import cut_windows
-from robopref.eeg.features import with_features
 from robopref.eeg.participant import with_windows
-from robopref.eeg.scores import score_predictions
-from robopref.eeg.tables import decoder_tables
 from robopref.locations import cache_folder
 from robopref.planning.locate import locate
 from robopref.problems import Findings
@@ -56,39 +50,11 @@ def stimuli(folder):
     return measure(read)
 
 
-def passed_on(value):
-    """As the next job would read it."""
-    with tempfile.TemporaryDirectory() as folder:
-        store.save(path := Path(folder, "value.npz"), value)
-        return store.load(path)
-
-
 def decode(folder, **settings):
     """The decoding tables by name, and each person's saved `models`."""
     inventory, chosen = found(folder, **settings)
-    known, records, summaries, models = stimuli(folder)[0], [], {}, {}
-    for who, files in inventory.eeg.items():
-        cut = with_windows(who, files, chosen)
-        featured = passed_on(with_features(passed_on(cut), known))
-        record, summaries[who] = passed_on(with_predictions(featured, passed_on(cut)))
-        records.append(record)
-    ready = [one for one in records if "p_agree" in one]
-    finish(ready, summaries.get, chosen["decoding"]["pool"], models.__setitem__)
-    records, taken = (
-        passed_on(records),
-        {"found": {}, "findings": {"failures": {}}, "blocks": {}, "items": {}},
-    )
-    participants = cohort.participants(taken, records)
-    people = cohort.included(participants)
-    predictions = cohort.predictions(cohort.eeg_feedback(taken, records, people))
-    scores = score_predictions(predictions)
-    tables = decoder_tables([one for one in records if one["participant"] in people], scores)
-    return tables | {
-        "participants": participants,
-        "predictions": predictions,
-        "scores": scores,
-        "models": passed_on(models),
-    }
+    cut = [with_windows(who, files, chosen) for who, files in inventory.eeg.items()]
+    return decode_cohort(cut, stimuli(folder)[0], chosen["decoding"]["pool"])
 
 
 def command(study, results, *flags, root=ROOT, **config):

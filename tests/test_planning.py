@@ -44,7 +44,8 @@ def test_the_command_line_overrides_study_yaml_which_overrides_the_defaults(stud
     put(
         study,
         "study.yaml",
-        "seed: 3\nartifacts:\n  max_bad_fraction: 1.0\n  peak_to_peak_uv: 80\nevents:\n  agree: [007, no]\n  disagree: 4\n",
+        "seed: 3\nartifacts:\n  max_bad_fraction: 1.0\n  peak_to_peak_uv: 80\n"
+        "events:\n  agree: [007, no]\n  disagree: 4\n",
     )
     settings = stages.found(study, artifacts={"peak_to_peak_uv": "1.5e2"})[1]
     assert (settings["seed"], settings["eeg"]["band_hz"]) == (3, [0.5, 40])

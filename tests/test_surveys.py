@@ -34,9 +34,7 @@ LAYOUTS = {
         "Q7_1",
     ),
     "limesurvey": (
-        [
-            "ResponseId. ID,lastpage,date,name,email,ipaddr,A1. Which? Say.,C1[SQ001]. How? [reliable]"
-        ],
+        ["ResponseId. ID,page,date,name,email,ipaddr,A1. Which? Say.,C1[SQ001]. How? [safe]"],
         "A1",
         "C1[SQ001]",
     ),

@@ -102,7 +102,9 @@ def test_every_problem_is_named_at_once_and_fails_only_its_owner(tmp_path):
     put(
         tmp_path,
         "responses/a.csv",
-        "participant,item_a,item_b,choice\n1,London,Paris,Lodnon\n2,London,Paris,Paris\n3,,Paris,Paris\n",
+        "participant,item_a,item_b,choice\n"
+        "1,London,Paris,Lodnon\n"
+        "2,London,Paris,Paris\n3,,Paris,Paris\n",
     )
     put(
         tmp_path,
@@ -112,7 +114,8 @@ def test_every_problem_is_named_at_once_and_fails_only_its_owner(tmp_path):
     findings = stages.stock(tmp_path).findings
     assert (sorted(findings.failures), findings.blockers) == (["1", "3", "4", "5"], [])
     assert findings.failures["1"][0].startswith(
-        "responses/a.csv, line 2: the choice 'Lodnon' is neither 'London' nor 'Paris'. Did you mean 'London'?"
+        "responses/a.csv, line 2: the choice 'Lodnon' is neither 'London' nor 'Paris'. "
+        "Did you mean 'London'?"
     )
 
 
@@ -132,6 +135,17 @@ def test_every_problem_is_named_at_once_and_fails_only_its_owner(tmp_path):
 def test_an_unusable_file_stops_the_run(tmp_path, content, words):
     put(tmp_path, "responses/a.csv", content)
     assert words in stages.stock(tmp_path).findings.blockers[0]
+
+
+def test_numbers_remarks_and_row_numbers_in_features(tmp_path):
+    rows = "Unnamed: 0,item,mass,speed,Remarks\n"
+    rows += '0,Café,"1,234.5",\N{MINUS SIGN}0.25,checked\n1,b,"2.000,5",1e-1,\n'
+    put(tmp_path, "stimuli/features.csv", rows)
+    features = stages.stimuli(tmp_path)[0].features
+    assert features == {
+        "café": {"mass": 1234.5, "speed": -0.25},
+        "b": {"mass": 2000.5, "speed": 0.1},
+    }
 
 
 def test_an_ambiguous_number_is_not_guessed(tmp_path):

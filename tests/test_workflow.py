@@ -27,7 +27,8 @@ SPECIFIED = {
     "ranking/next_pairs.tsv": "participant block feedback item_a item_b gain",
     "video/embeddings.tsv": "item z1 z2",
     "group/space.tsv": "block item x1 x2",
-    "group/people.tsv": "block feedback participant region radius x1 x2 violation cycles distinctiveness team trust",
+    "group/people.tsv": "block feedback participant region radius x1 x2 violation cycles "
+    "distinctiveness team trust",
     "group/population.tsv": "block feedback x1 x2 alpha violation spread",
 }
 

@@ -14,6 +14,7 @@ from robopref.names import fold, tidy
 from robopref.problems import Findings, Problem, unreadable_as
 from robopref.study import limits
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in this order: a guess could garble valid UTF-8
 CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 NOT_STUDY_DATA = ("derivatives", "sourcedata", "code", "results")
 
@@ -48,9 +49,8 @@ class File:
         size = self.size(may_be_empty)
         limits.enforce(self.name, size, limit, "bytes", "Split it into smaller files.")
         with unreadable_as(self.name, "Check its permissions."):
-            match = charset_normalizer.from_path(
-                self.path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100
-            ).best()
+            matches = charset_normalizer.from_path(self.path, cp_isolation=ENCODINGS, threshold=100)
+        match = min(matches, key=lambda one: ENCODINGS.index(one.encoding), default=None)
         if match is None:
             raise Problem(self.name, "is not text", "Save it as UTF-8.")
         return str(match)

@@ -14,12 +14,15 @@ def read_features(files: Sequence[File], findings: Findings) -> pd.DataFrame:
     """The column `item` and one column for each feature; no rows if there is no usable file."""
     with findings.collecting():
         for file in only_one(files):
-            return _features(read_table(file, "item"))
+            return _features(read_table(file, "item"), findings)
     return pd.DataFrame({"item": []}, dtype="str")
 
 
-def _features(table: Table) -> pd.DataFrame:
-    numbers = pd.DataFrame({name: table.numbers(name) for name in table.other_headings("item")})
+def _features(table: Table, findings: Findings) -> pd.DataFrame:
+    headings = table.numeric_headings("item", findings)
+    numbers = pd.DataFrame({name: table.numbers(name) for name in headings}).dropna(
+        axis=1, how="all"
+    )
     if numbers.empty:
         raise Problem(table.name, "has no features", "Add numeric columns, or remove the file.")
     features = numbers.assign(item=table["item"])[["item", *numbers]]

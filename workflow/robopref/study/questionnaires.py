@@ -57,7 +57,7 @@ def _ratings(
     people = [person(cell) for cell in table["participant"]]
     if "" in people:
         raise Problem(table.place(people.index("")), "names no participant", "Fill it in.")
-    for question, ends in _scales(table, settings).items():
+    for question, ends in _scales(table, settings, findings).items():
         faults: dict[int, Problem] = {}
         values = table.numbers(question, faults.__setitem__)
         for row, value in enumerate(values):
@@ -77,7 +77,9 @@ def _ratings(
                 yield row, Rating(who, fold(question), values[row], *ends)
 
 
-def _scales(table: Table, settings: Mapping[str, Any]) -> dict[str, tuple[float, float]]:
+def _scales(
+    table: Table, settings: Mapping[str, Any], findings: Findings
+) -> dict[str, tuple[float, float]]:
     """For each column to score, the values that stand for the least and the most trust."""
     if TRUST in table:
         return {TRUST: (0, 100)}
@@ -96,6 +98,6 @@ def _scales(table: Table, settings: Mapping[str, Any]) -> dict[str, tuple[float,
     unlisted = table.other_headings(*settings["items"]) if settings["items"] else []
     return {
         question: (low, high) if question in forward else (high, low)
-        for question in table.other_headings("participant")
+        for question in table.numeric_headings("participant", findings)
         if question not in unlisted
     }

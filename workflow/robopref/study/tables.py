@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import islice
 
 from robopref.names import tidy
-from robopref.problems import Problem, some, suggest, unreadable_as
+from robopref.problems import Findings, Problem, some, suggest, unreadable_as
 from robopref.study import limits
 from robopref.study.files import File
 
@@ -23,6 +23,8 @@ BLANKS = frozenset({"", "n/a", "na", "nan", "none", "null", "#n/a"})
 ROWS_ABOVE_HEADER = 50
 END = "\0"  # a last row of our own: an unclosed quote swallows it, with all the rows between
 NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
+GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,. '])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[.,][0-9]+")
+ROW_NUMBERS = re.compile(r"(?i)|unnamed: \d+|\.\.\.\d+|index|id|#")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
 Rows = Iterator[tuple[int, list[str]]]  # line number and cells
@@ -59,9 +61,23 @@ class Table:
         return self[heading] if heading in self else [default] * len(self)
 
     def other_headings(self, *known: str) -> list[str]:
-        """The named columns besides the `known` ones."""
+        """The columns besides the `known` ones and the rows' own numbers."""
         taken = {position for name in known for position in _positions(name, self.headings)}
-        return [name for index, name in enumerate(self.headings) if name and index not in taken]
+        others = [name for index, name in enumerate(self.headings) if index not in taken]
+        return [name for name in others if not ROW_NUMBERS.fullmatch(name)]
+
+    def numeric_headings(self, known: str, findings: Findings) -> list[str]:
+        """`other_headings`, less columns of remarks: those with text and not one digit."""
+        others = self.other_headings(known)
+        texts = {
+            name: "".join(cell for cell in self[name] if not is_blank(cell)) for name in others
+        }
+        remarks = [name for name, text in texts.items() if text and not re.search(r"\d", text)]
+        if remarks == others:
+            raise Problem(self.name, "has no column of numbers", "Export numbers, not words.")
+        if remarks:
+            findings.notes.append(f"{self.name}: left out the columns of text {some(remarks)}.")
+        return [name for name in others if name not in remarks]
 
     def place(self, row: int) -> str:
         """Where a row is, for a message."""
@@ -227,6 +243,8 @@ def _bare(heading: str) -> str:
 
 def _number(cell: str, decimal_comma: bool) -> float:
     cell = cell.replace("\N{MINUS SIGN}", "-")
+    if grouped := GROUPED.fullmatch(cell):  # with both marks, it is clear which is which
+        return float(cell.replace(grouped[1], "").replace(",", "."))
     if not NUMBER.fullmatch(cell) or ("," in cell and not decimal_comma):
         return math.nan
     value = float(cell.replace(",", "."))

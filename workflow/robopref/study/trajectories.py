@@ -129,7 +129,9 @@ def _signal(table: Table, times: Floats, headings: list[str], kind: str) -> Sign
     times, values = times[logged][order], values[logged][order]
     if len(np.unique(times)) < 2:
         raise Problem(table.name, f"has fewer than two samples of the {kind}", "Log all of it.")
-    limits.enforce(table.name, np.ptp(times), limits.TRAJECTORY_SECONDS, "seconds", IN_SECONDS)
+    limits.enforce(
+        table.name, times[-1] - times[0], limits.TRAJECTORY_SECONDS, "seconds", IN_SECONDS
+    )
     if kind == "orientation":  # q and -q are one rotation, and must not average to nothing
         if np.abs(np.linalg.norm(values, axis=1) - 1).max() > 0.1:
             raise Problem(table.name, "qw, qx, qy, qz are no unit quaternion", "Correct them.")

@@ -1,0 +1,102 @@
+"""Both decoders on EEG studies, as they are and made harder.
+
+./run python benchmarks/decoding.py STUDY...
+"""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from in_process import decode_cohort
+from robopref.eeg.auc import within_fold_auc
+from robopref.eeg.ensemble.discriminant import fit_discriminant
+from robopref.eeg.ensemble.noise import binned, summarise
+from robopref.eeg.folds import chronological_folds
+from robopref.eeg.participant import with_windows
+from robopref.eeg.scores import calibration_error
+from robopref.eeg.windows import Windows
+from robopref.planning.locate import locate
+from robopref.stimuli import Stimuli
+from robopref.study.inventory import take_inventory
+
+CAPS = {8: ["Fz", "C3", "Cz", "C4", "Pz", "PO7", "Oz", "PO8"], 4: ["Fz", "Cz", "Pz", "O1"]}
+SHUFFLES = 480
+
+Record = dict[str, Any]
+
+
+def cases(people: list[Record]) -> Iterator[tuple[str, list[Record], bool]]:
+    """A name, the people, and whether they are pooled."""
+    yield "as it is", people, True
+    if len(people) > 1:
+        yield "each person alone", people, False
+    for size, cap in CAPS.items():
+        if set(cap) < set(people[0]["windows"].channels):
+            yield f"{size} channels", [changed(one, cap=cap) for one in people], True
+    if 0.4 < people[0]["windows"].comparisons["agreed"].mean() < 0.6:
+        yield "a third of one class", [changed(one, thin=3) for one in people], True
+
+
+def changed(record: Record, cap: list[str] | None = None, thin: int = 1) -> Record:
+    """With only some channels, or only every `thin`-th agreement."""
+    old: Windows = record["windows"]
+    agreed, names = old.comparisons["agreed"], [c for c in old.channels if not cap or c in cap]
+    rows, picks = (agreed == 0) | (agreed.cumsum() % thin == 0), np.isin(old.channels, names)
+    new = replace(
+        old,
+        comparisons=old.comparisons[rows].reset_index(drop=True),
+        channels=names,
+        statement=old.statement[rows][:, picks],
+        statement_eyes=old.statement_eyes[rows],
+        baseline=old.baseline[rows][:, picks],
+    )
+    return record | {"windows": new, "sites": {name: record["sites"][name] for name in names}}
+
+
+def measure(people: list[Record], pool: bool) -> dict[str, float]:
+    """Statement feedback's means over people, with the calibration error pooled over them."""
+    tables, found = decode_cohort(people, Stimuli(), pool), {}
+    for decoder in ("ensemble", "xdawn"):
+        scores, trials, curve = (
+            table[table["decoder"] == decoder]
+            for table in (tables["scores"], tables["predictions"], tables["learning_curve"])
+        )
+        found[f"AUC {decoder}"] = scores["auc"].mean()
+        found[f"loss {decoder}"] = scores["log_loss"].mean()
+        found[f"ECE {decoder}"] = calibration_error(*trials[["p_agree", "truth"]].to_numpy(float).T)
+        found[f"half {decoder}"] = curve.loc[curve["share"] == 0.5, "auc"].mean()
+    found["1-AUC ratio"] = (1 - found["AUC ensemble"]) / (1 - found["AUC xdawn"])
+    found["no labels"] = tables["checks"]["others_auc"].mean()
+    return dict(sorted(found.items()))
+
+
+def false_alarms(people: list[Record]) -> dict[str, float]:
+    """How often shuffled labels beat chance, for the ensemble's discriminant on 40 real trials."""
+    rng, p_values = np.random.default_rng(0), []
+    for draw in range(SHUFFLES):
+        windows: Windows = people[draw % len(people)]["windows"]
+        features = binned(windows.statement[-40:, :8], windows.times)
+        labels, scores = rng.permutation(len(features)) % 2.0, np.zeros(len(features))
+        folds = chronological_folds([""] * len(labels), labels >= 0)
+        for fold in np.unique(folds):
+            summary = summarise(
+                features[folds != fold], labels[folds != fold], windows.channels[:8]
+            )
+            scores[folds == fold] = fit_discriminant(summary).score(features[folds == fold])
+        p_values.append(within_fold_auc(scores, labels, folds).p_value)
+    return {f"p < {level}": float(np.mean(np.less(p_values, level))) for level in (0.05, 0.01)}
+
+
+if __name__ == "__main__":
+    for folder in sys.argv[1:]:
+        study = locate({"study": folder})
+        eeg = take_inventory(study.local, study.settings).eeg
+        cut = [with_windows(who, files, study.settings) for who, files in eeg.items()]
+        included = [one for one in cut if "windows" in one]
+        rows = {name: measure(people, pool) for name, people, pool in cases(included)}
+        print(f"\n{study.name}\n{pd.DataFrame(rows).T.round(3).to_string()}")
+        print("shuffled labels:", false_alarms(included), flush=True)
