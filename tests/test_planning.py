@@ -125,6 +125,15 @@ def test_participants_are_found_from_file_names(study, names, pattern, expected)
     assert {who: len(files) for who, files in inventory.eeg.items()} == expected
 
 
+def test_only_top_level_folders_of_other_things_are_skipped(study):
+    for name in ("results/a.csv", "eeg/derivatives/01.edf", "responses/results/b.csv"):
+        put(study, name, "")
+    assert sorted(locate({"study": str(study)}).local) == [
+        "responses/a.csv",
+        "responses/results/b.csv",
+    ]
+
+
 def test_a_log_belongs_to_the_participant_that_fits_best(study):
     names = [
         "eeg/p.edf",

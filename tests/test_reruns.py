@@ -143,15 +143,18 @@ def test_twenty_kills(tmp_path):
             shutil.rmtree(project.results)
         elif kill == 0:
             assert "--unlock" in project.run(ok=False)
-        project.run("--unlock")
+            project.run("--unlock")
+            assert not list(tmp_path.glob(".snakemake/locks/*"))
+        shutil.rmtree(tmp_path / ".snakemake/locks", ignore_errors=True)  # as --unlock does
     project.run()
     assert all_tables(project.results) == expected
 
 
 def test_a_full_disk(tmp_path):
     project = Project(tmp_path, 3)
+    project.withdraw()
     project.results.mkdir()
-    small = ["mount", "-t", "tmpfs", "-o", "size=300k", "tmpfs", project.results]
+    small = ["mount", "-t", "tmpfs", "-o", "size=80k", "tmpfs", project.results]
     if subprocess.run(small, capture_output=True, check=False).returncode:
         pytest.skip("filling a disk needs the right to mount a small one")
     try:

@@ -83,7 +83,12 @@ def _install_tools(prefix: Path) -> None:
         _pip_install(python, INSTALLER)
         _call(python, "-c", INSTALL_CONDA, prefix, Path(scratch, "packages"), *FROM_CONDA_FORGE)
     (prefix / ".condarc").write_text(CONDARC.format(packages=prefix.parent / "packages"))
-    _pip_install(prefix / "bin" / "python", *FROM_PYPI)
+    # Every job starts conda twice, which takes twice as long without bytecode.
+    python = prefix / "bin" / "python"
+    subprocess.run(
+        [python, "-m", "compileall", "-qq", "-x", "/tests?/", prefix / "lib"], check=False
+    )
+    _pip_install(python, *FROM_PYPI)
 
 
 def _install_test_tools(prefix: Path) -> None:

@@ -30,10 +30,10 @@ def _explain(kind: type[BaseException], error: BaseException, trace: TracebackTy
         print(f"{STOPPED}\n{message}", file=stream, flush=True)
 
 
+sys.excepthook = _explain
 with open(job.log[0], "w") as log:
     os.dup2(log.fileno(), 1)
     os.dup2(log.fileno(), 2)
-sys.excepthook = _explain
 
 _packages = sorted(
     "=".join(p.stem.rsplit("-", 2)) for p in Path(sys.prefix).glob("conda-meta/*.json")

@@ -12,10 +12,10 @@ from robopref.problems import STOPPED, Problem
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """End the run on a problem with its message alone, and no traceback."""
+    """End the run on bad input or an unwritable folder with its message alone, and no traceback."""
     try:
         yield
-    except* Problem as group:
+    except* (Problem, OSError) as group:
         raise SystemExit("\n".join([STOPPED, *map(str, group.exceptions)])) from None
 
 

@@ -29,6 +29,8 @@ class Ledger:
         self.recorded: set[str] = set()
         if study and results.resolve().is_relative_to(study):
             raise Problem(str(results), "is inside the study, which is never written to", CURE)
+        if results.is_file():
+            raise Problem(str(results), "is a file, not a folder", CURE)
         if (results / LEDGER).exists():
             with unreadable_as(str(results / LEDGER), CURE):
                 record = json.loads((results / LEDGER).read_text(encoding="utf-8"))

@@ -74,7 +74,9 @@ def list_files(folder: Path) -> dict[str, str]:
                 continue
             if not entry.is_dir():
                 found[prefix + entry.name] = entry.path
-            elif name not in NOT_STUDY_DATA and (real := os.path.realpath(entry)) not in ancestors:
+            elif f"{prefix}{name}".casefold().removeprefix("eeg/") in NOT_STUDY_DATA:
+                continue
+            elif (real := os.path.realpath(entry)) not in ancestors:
                 visit(entry.path, f"{prefix}{entry.name}/", ancestors | {real})
         limits.enforce(str(folder), len(found), limits.FILES, "files", "Is it really a study?")
 

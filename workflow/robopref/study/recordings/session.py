@@ -1,6 +1,7 @@
 """A participant's continuous recordings, opened and matched with their trials."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -23,6 +24,7 @@ from robopref.study.recordings.trials import Comparison, Trial, check_times, int
 from robopref.study.tables import SUFFIXES, read_table
 
 Settings = Mapping[str, Any]
+LATER_SPLIT = re.compile(r"_split-(?!0*1_)\d+_.*\.fif$")  # MNE reads it along with the first
 
 
 @dataclass
@@ -62,7 +64,7 @@ def open_session(files: Sequence[File], settings: Settings) -> Session:
 
 
 def _recordings(files: Sequence[File]) -> list[File]:
-    found = [file for file in files if file.suffix in RECORDINGS]
+    found = [f for f in files if f.suffix in RECORDINGS and not LATER_SPLIT.search(f.name)]
     stems = {file: Path(file.name).with_suffix("").as_posix().casefold() for file in files}
     for file in found:
         only_one([other for other in found if stems[other] == stems[file]])
