@@ -70,6 +70,12 @@ def measure(people: list[Record], pool: bool) -> dict[str, float]:
         found[f"ECE {decoder}"] = calibration_error(*trials[["p_agree", "truth"]].to_numpy(float).T)
         found[f"half {decoder}"] = curve.loc[curve["share"] == 0.5, "auc"].mean()
     found["1-AUC ratio"] = (1 - found["AUC ensemble"]) / (1 - found["AUC xdawn"])
+    even = (
+        tables["scores"].groupby("decoder").nth(slice(1, None, 2)).groupby("decoder")["auc"].mean()
+    )
+    found["ratio, even people"] = (1 - even.get("ensemble", np.nan)) / (
+        1 - even.get("xdawn", np.nan)
+    )
     found["no labels"] = tables["checks"]["others_auc"].mean()
     return dict(sorted(found.items()))
 

@@ -47,18 +47,18 @@ def with_predictions(record: Record, cut: Record) -> tuple[Record, Summaries | N
     summaries = summarise_statements(windows, table)
     if "statement" in main:
         model["statement"] = {"xdawn": paper_model}
-        record["xdawn_statement"] = list(main["statement"].items())
+        stated = {
+            float(share): own for (kind, share), own in outputs.items() if kind == "statement"
+        }
+        record["xdawn_statement"] = [(s, *one) for s, own in stated.items() for one in own.items()]
         record["contribution"] = contribution(
             next(s for _, held, s in summaries.fitted if not held)
         )
         record["controls"] = sanity.controls(windows, table)
         record["evoked"] = sanity.evoked(windows, table)
         record["curve"] = [
-            sanity.curve_point(
-                "xdawn", float(share), out_of_fold(models, table["fold"].to_numpy()), table
-            )
-            for (kind, share), models in outputs.items()
-            if kind == "statement"
+            sanity.curve_point("xdawn", share, out_of_fold(models, table["fold"].to_numpy()), table)
+            for share, models in stated.items()
         ]
     return record, summaries
 

@@ -70,28 +70,23 @@ def observation_labels(table: pd.DataFrame, training: Bools) -> Floats:
 def training_sets(table: pd.DataFrame, kind: str) -> Iterator[tuple[float, HeldOut, Floats]]:
     """The share of its trials, the held-out folds and the labels of every model that can be fitted.
 
-    A share below one is a point of the learning curve: the earliest trials of each class.
+    A share below one is a point of the learning curve, and needs no model on all folds.
     """
     folds = table["fold"].to_numpy()
-    for held in all_models():
-        labels = LABELS[kind](table, training_trials(folds, held))
-        if has_both_classes(labels):
-            yield 1, held, labels
-    for share in CURVE_SHARES if kind == "statement" else ():
-        outer = {
-            (fold,): _earliest(statement_labels(table, training_trials(folds, (fold,))), share)
-            for fold in range(1, FOLDS + 1)
+    for share in (1, *CURVE_SHARES) if kind == "statement" else (1,):
+        kept = thinned(table, share) if share < 1 else True
+        sets = {
+            held: LABELS[kind](table, training_trials(folds, held) & kept) for held in all_models()
         }
-        if all(map(has_both_classes, outer.values())):
-            yield from ((share, held, labels) for held, labels in outer.items())
+        fitted = {held: labels for held, labels in sets.items() if has_both_classes(labels)}
+        if all((fold,) in fitted for fold in range(1, FOLDS + 1)):
+            yield from ((share, held, y) for held, y in fitted.items() if held or share == 1)
 
 
-def _earliest(labels: Floats, share: float) -> Floats:
-    kept = labels.copy()
-    for value in (0, 1):
-        trials = np.flatnonzero(labels == value)
-        kept[trials[round(share * len(trials)) :]] = np.nan
-    return kept
+def thinned(table: pd.DataFrame, share: float) -> Bools:
+    """The labelled statements, thinned evenly within each class: for a half, every second one."""
+    labels = table["label"].where(table["has_statement"])
+    return np.asarray(labels.groupby(labels).cumcount() % round(1 / share) == 0)
 
 
 def require_teachers(participant: str, teachers: int, pooling: bool) -> None:

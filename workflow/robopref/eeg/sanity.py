@@ -10,8 +10,8 @@ from robopref.arrays import Floats
 from robopref.eeg.auc import Auc, within_fold_auc
 from robopref.eeg.ensemble.discriminant import fit_discriminant
 from robopref.eeg.ensemble.noise import binned, summarise
-from robopref.eeg.folds import HeldOut, out_of_fold
-from robopref.eeg.labels import training_sets
+from robopref.eeg.folds import FOLDS, HeldOut, out_of_fold
+from robopref.eeg.labels import thinned, training_sets
 from robopref.eeg.windows import BASELINE_S, Windows
 
 MATCHED = 0.05  # a control matches the decoder if its AUC is at most this much lower
@@ -60,12 +60,8 @@ def flags(auc: float, judged: Mapping[str, Auc]) -> Iterator[str]:
 
 def curve_point(decoder: str, share: float, scores: Floats, table: pd.DataFrame) -> list[Any]:
     """A row of the learning curve: decoder, share of the training trials, their number, AUC."""
-    sizes = [
-        np.sum(~np.isnan(y))
-        for s, held, y in training_sets(table, "statement")
-        if s == share and len(held) == 1
-    ]
-    return [decoder, share, np.mean(sizes), judge(scores, table).value]
+    trials = thinned(table, share).sum() * (FOLDS - 1) / FOLDS
+    return [decoder, share, trials, judge(scores, table).value]
 
 
 def pattern(features: Floats, log_odds: Floats, table: pd.DataFrame) -> dict[str, Floats]:

@@ -93,9 +93,9 @@ def _learning(curve: pd.DataFrame, predictions: pd.DataFrame) -> Picture:
     )
     style.shared_legend(figure)
     caption = (
-        "Statement feedback. Left: AUC from the earliest quarter, half and all of the training "
-        "trials, ± one standard error across participants; the ensemble's curve is that of its "
-        "discriminant alone. Right: probabilities against outcomes, with the classes weighed alike."
+        "Statement feedback. Left: AUC from a quarter, a half and all of the training trials, ± "
+        "one standard error across participants. Right: probabilities against outcomes, with the "
+        "classes weighed alike."
     )
     return Picture("learning", figure, caption)
 

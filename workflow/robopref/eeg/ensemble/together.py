@@ -11,8 +11,8 @@ from robopref.eeg.ensemble.calibration import calibrate
 from robopref.eeg.ensemble.discriminant import fit_discriminant
 from robopref.eeg.ensemble.noise import Summary
 from robopref.eeg.ensemble.pool import NOBODY, Pool, leave_one_out
-from robopref.eeg.folds import HeldOut, out_of_fold, stacked
-from robopref.eeg.labels import FEWEST_TEACHERS, require_teachers
+from robopref.eeg.folds import HeldOut, stacked
+from robopref.eeg.labels import FEWEST_TEACHERS, require_teachers, statement_labels, thinned
 from robopref.eeg.probabilities import probabilities
 from robopref.problems import Problem
 from robopref.status import FAILED, Status
@@ -84,11 +84,20 @@ def _labelled(record: Record, model: Record, summaries: Mapping[str, Any], pool:
         outputs.setdefault(share, {})[tuple(held)] = discriminant.score(summaries["features"])
         if not held:
             model["statement"]["discriminant"] = discriminant
+    paper: dict[float, dict[HeldOut, Floats]] = {share: {} for share in outputs}
+    for share, held, scores in record.pop("xdawn_statement"):
+        paper[share][tuple(held)] = scores
+    stacks = {
+        share: stacked(
+            [outputs[share], paper[share]],
+            statement_labels(table, thinned(table, share)),
+            folds,
+            calibrate,
+        )
+        for share in outputs
+    }
     record["curve"] += [
-        sanity.curve_point("ensemble", share, out_of_fold(own, folds), table)
-        for share, own in outputs.items()
+        sanity.curve_point("ensemble", s, one[0], table) for s, one in stacks.items()
     ]
-    paper = {tuple(held): scores for held, scores in record.pop("xdawn_statement")}
-    labels = np.where(table["has_statement"], table["label"], np.nan)
-    log_odds, model["statement"]["stack"] = stacked([outputs[1], paper], labels, folds, calibrate)
+    log_odds, model["statement"]["stack"] = stacks[1]
     return log_odds
