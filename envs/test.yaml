@@ -21,6 +21,7 @@ dependencies:
   - openpyxl=3.1.5
   - pandas=3.0.6
   - pooch=1.9.0
+  - pybullet=3.25
   - pybv=0.8.1
   - pymatreader=1.3.2
   - pyriemann=0.12
