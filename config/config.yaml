@@ -69,6 +69,6 @@ group:
   team_size: null
 
 demo:
-  participants: 4
-  blocks: 5
-  respondents: 30
+  participants: 5
+  blocks: 6
+  respondents: 43

@@ -332,20 +332,22 @@ properties:
     additionalProperties: false
     properties:
       participants:
-        description: People with EEG. The last of several blinks enough to be excluded.
+        description: >-
+          People with EEG; the paper had 14. The last 3 in 14, and at least one of several, blink
+          enough to be excluded.
         type: integer
         minimum: 1
         maximum: 1000
-        default: 4
+        default: 5
       blocks:
-        description: Blocks of nine comparisons of arm paths.
+        description: Blocks of nine comparisons of arm paths, up to the paper's 16.
         type: integer
         minimum: 1
-        maximum: 100
-        default: 5
+        maximum: 16
+        default: 6
       respondents:
-        description: People who answer the swarm survey.
+        description: People who answer the swarm survey; the paper had 43.
         type: integer
         minimum: 1
         maximum: 1000000
-        default: 30
+        default: 43

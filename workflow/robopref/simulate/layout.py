@@ -1,51 +1,100 @@
 """The demo's names and settings, which the workflow must know before anything is simulated."""
 
 from collections.abc import Mapping
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
-BEHAVIOURS = ("cyclic-pursuit", "herding", "leader-following", "line-formation", "square-formation")
+BEHAVIOURS = ("cyclic-pursuit", "herding", "leader-following", "square-formation", "line-formation")
 SWARM_BLOCK = "swarm"
-CANDIDATES = 9
 QUESTIONS = tuple(f"q{number}" for number in range(1, 15))
 REVERSED = ("q3", "q7", "q8")
-SCENE = "tabletop"
+SCENES = ("dinner", "assembly", "breakfast", "workshop")
+CANDIDATES = 9
+BLOCKS_IN_A_RUN = 4
+RESTLESS_SHARE = 3 / 14
+TASK = "preference"
+TRUTH = ("paths", "participants", "traces", "behaviours", "respondents")
+
+Demo = Mapping[str, int]
+
+
+class Task(NamedTuple):
+    """One block: a scene, one of its two start and goal pairs, and one of their two targets."""
+
+    scene: str
+    route: int
+    side: int
+
+    @property
+    def setting(self) -> str:
+        """The name of its scene file, which holds the goal."""
+        return f"{self.scene}{self.route + 1}"
+
+    @property
+    def name(self) -> str:
+        """The block's name."""
+        return self.setting + "ab"[self.side]
+
+    @property
+    def items(self) -> list[str]:
+        """Its target, then its candidates."""
+        return [f"{self.name}-{part}" for part in ("target", *range(1, CANDIDATES + 1))]
 
 
 def study_settings() -> dict[str, Any]:
-    """The demo's study.yaml."""
-    return {"simulated": True, "questionnaire": {"scale": [0, 100], "reverse": list(REVERSED)}}
+    """The demo's study.yaml. Its many plain clips need fewer and smaller frames than most."""
+    return {
+        "simulated": True,
+        "questionnaire": {"scale": [0, 100], "reverse": list(REVERSED)},
+        "video": {"frames": 8, "side": 128},
+    }
 
 
-def eeg_participants(demo: Mapping[str, int]) -> list[str]:
+def tasks(blocks: int) -> list[Task]:
+    """The first of the 16 blocks, in an order that visits every scene early."""
+    every = product(range(2), range(2), SCENES)
+    return [Task(scene, route, side) for side, route, scene in every][:blocks]
+
+
+def runs(demo: Demo) -> list[list[Task]]:
+    """The blocks of each recording."""
+    every = tasks(demo["blocks"])
+    return [every[at : at + BLOCKS_IN_A_RUN] for at in range(0, len(every), BLOCKS_IN_A_RUN)]
+
+
+def eeg_participants(demo: Demo) -> list[str]:
     """The IDs of those with EEG."""
     return [f"sim{number:02}" for number in range(1, demo["participants"] + 1)]
 
 
-def respondents(demo: Mapping[str, int]) -> list[str]:
-    """The IDs of those who answer the survey: the EEG participants, and then others."""
-    return eeg_participants({"participants": demo["respondents"]})
+def restless(demo: Demo) -> list[str]:
+    """Those who blink too much: the last 3 in 14, and at least one of several."""
+    people = eeg_participants(demo)
+    return people[1:][-max(1, round(RESTLESS_SHARE * len(people))) :]
 
 
-def blocks(demo: Mapping[str, int]) -> dict[str, list[str]]:
-    """Each arm block's items: its target, then its candidates."""
-    names = [f"reach{number}" for number in range(1, demo["blocks"] + 1)]
-    parts = ["target", *(f"path{number}" for number in range(1, CANDIDATES + 1))]
-    return {name: [f"{name}-{part}" for part in parts] for name in names}
+def respondents(demo: Demo) -> list[str]:
+    """The IDs of those who answer the survey."""
+    return [f"web{number:02}" for number in range(1, demo["respondents"] + 1)]
 
 
-def recording(participant: str) -> str:
-    """The stem of a participant's files."""
-    return f"eeg/sub-{participant}/eeg/sub-{participant}_task-preference"
+def recording(participant: str, run: int) -> str:
+    """The stem of the files of a participant's run, counted from zero."""
+    return f"eeg/sub-{participant}/eeg/sub-{participant}_task-{TASK}_run-{run + 1}"
 
 
-def file_names(demo: Mapping[str, int]) -> list[str]:
+def file_names(demo: Demo) -> list[str]:
     """Every file of the demo study."""
-    endings = ("eeg.vhdr", "eeg.vmrk", "eeg.eeg", "eeg.json", "events.tsv", "channels.tsv")
+    items = [item for task in tasks(demo["blocks"]) for item in task.items]
+    endings = ("eeg.vhdr", "eeg.vmrk", "eeg.eeg", "events.tsv", "channels.tsv")
+    stems = [recording(*one) for one in product(eeg_participants(demo), range(len(runs(demo))))]
     return [
-        *("README.md", "study.yaml", "eeg/dataset_description.json"),
-        *("responses/survey.csv", "questionnaires/trust.csv"),
-        *("stimuli/blocks.csv", f"stimuli/scenes/{SCENE}.yaml"),
-        *(f"stimuli/videos/{behaviour}.mp4" for behaviour in BEHAVIOURS),
-        *(f"stimuli/trajectories/{item}.csv" for items in blocks(demo).values() for item in items),
-        *(f"{recording(who)}_{ending}" for who in eeg_participants(demo) for ending in endings),
+        *("README.md", "study.yaml", "responses/survey.csv", "questionnaires/trust.csv"),
+        *("eeg/README", "eeg/dataset_description.json", "eeg/participants.tsv"),
+        *(f"eeg/task-{TASK}_eeg.json", f"eeg/task-{TASK}_events.json"),
+        *("stimuli/blocks.csv", "stimuli/features.csv"),
+        *sorted({f"stimuli/scenes/{task.setting}.yaml" for task in tasks(demo["blocks"])}),
+        *(f"stimuli/videos/{item}.mp4" for item in (*BEHAVIOURS, *items)),
+        *(f"stimuli/trajectories/{item}.csv" for item in items),
+        *(f"{stem}_{ending}" for stem, ending in product(stems, endings)),
     ]

@@ -1,16 +1,26 @@
-"""Writing the demo as an ordinary study folder."""
+"""Writing the demo as an ordinary study folder. What was planted is handed back, not written."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pybv
 import yaml
 
-from robopref.arrays import Floats
-from robopref.simulate import arm, brain, layout, swarm
+from robopref.simulate import bids, layout
+from robopref.simulate.arm import motions, world
+from robopref.simulate.arm.blocks import Block, plan_block
+from robopref.simulate.arm.scenes import TABLETOPS
+from robopref.simulate.arm.session import run_events
+from robopref.simulate.brain.amplifier import record
+from robopref.simulate.brain.person import draw_person
+from robopref.simulate.chance import stream
+from robopref.simulate.film import FRAME_RATE, write_video
+from robopref.simulate.layout import Demo, Task
+from robopref.simulate.swarm import camera, survey
+from robopref.simulate.swarm.controllers import drive
 
 README = """\
 # Simulated study
@@ -18,73 +28,91 @@ README = """\
 Nothing here was recorded from a person or a robot. To use this folder as a template, copy it,
 replace every data file with your own, and delete `simulated: true` from study.yaml.
 """
-DESCRIPTION = {"Name": "robopref demo (simulated)", "BIDSVersion": "1.10.0"}
-CALM, RESTLESS = 0.06, 0.9  # blinks a second
+
+Truth = dict[str, pd.DataFrame]
 
 
-def write_study(folder: Path, demo: Mapping[str, int], seed: int) -> None:
-    """Write every file of `layout.file_names`. The last of several participants blinks a lot."""
+def write_study(folder: Path, demo: Demo, seed: int, workers: int = 1) -> Truth:
+    """Write every file of `layout.file_names`, and return the tables of `layout.TRUTH`."""
     for name in layout.file_names(demo):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
     (folder / "README.md").write_text(README)
-    (folder / "study.yaml").write_text(yaml.safe_dump(layout.study_settings(), sort_keys=False))
-    (folder / "eeg" / "dataset_description.json").write_text(json.dumps(DESCRIPTION, indent=2))
-    arm_rng, swarm_rng, *people_rngs = np.random.default_rng(seed).spawn(2 + demo["participants"])
-
-    for behaviour in layout.BEHAVIOURS:
-        swarm.film(swarm.move(swarm_rng, behaviour), folder / f"stimuli/videos/{behaviour}.mp4")
-    answers, ratings = swarm.survey(swarm_rng, layout.respondents(demo))
-    answers.to_csv(folder / "responses/survey.csv", index=False)
-    ratings.to_csv(folder / "questionnaires/trust.csv", index=False)
-
-    paths = _write_arm_stimuli(folder / "stimuli", layout.blocks(demo), arm_rng)
-    people = layout.eeg_participants(demo)
-    for who, rng in zip(people, people_rngs, strict=True):
-        events = arm.schedule(rng, layout.blocks(demo), paths)
-        eeg = brain.record(rng, events, RESTLESS if who == people[-1] != people[0] else CALM)
-        _write_recording(folder / layout.recording(who), eeg, events)
+    _write_yaml(folder / "study.yaml", layout.study_settings())
+    bids.write_data_set(folder / "eeg", layout.eeg_participants(demo))
+    with ProcessPoolExecutor(workers) as pool:
+        swarm = pool.submit(write_swarm_study, folder, demo, seed)
+        blocks = list(pool.map(partial(write_block, folder, seed), layout.tasks(demo["blocks"])))
+        write = partial(write_participant, folder, demo, seed, blocks)
+        people = pd.DataFrame(pool.map(write, layout.eeg_participants(demo)))
+    paths = _paths(blocks)
+    paths[["block", "item", "role", "scene"]].to_csv(folder / "stimuli/blocks.csv", index=False)
+    for task in {block.task.setting: block.task for block in blocks}.values():
+        scene = TABLETOPS[task.scene].described(task.route)
+        _write_yaml(folder / f"stimuli/scenes/{task.setting}.yaml", scene)
+    return {"paths": paths, "participants": people} | swarm.result()
 
 
-def _write_arm_stimuli(
-    folder: Path, blocks: Mapping[str, list[str]], rng: np.random.Generator
-) -> dict[str, pd.DataFrame]:
-    paths = {item: arm.reach(rng) for items in blocks.values() for item in items}
-    for item, path in paths.items():
-        path.to_csv(folder / f"trajectories/{item}.csv", index=False, float_format="%.6f")
-    rows = [
-        (block, item, "candidate" if place else "target", layout.SCENE)
-        for block, items in blocks.items()
-        for place, item in enumerate(items)
-    ]
-    listing = pd.DataFrame(rows, columns=["block", "item", "role", "scene"])
-    listing.to_csv(folder / "blocks.csv", index=False)
-    scene = yaml.safe_dump(arm.SCENE, sort_keys=False, default_flow_style=None)
-    (folder / f"scenes/{layout.SCENE}.yaml").write_text(scene)
-    return paths
+def write_block(folder: Path, seed: int, task: Task) -> Block:
+    """Plan a block, and write each of its motions as a trajectory and as a video."""
+    block = plan_block(seed, task)
+    with world.opened(TABLETOPS[task.scene]) as stage:
+        for item, motion in block.motions.items():
+            motion.table.to_csv(folder / f"stimuli/trajectories/{item}.csv", index=False)
+            frames = map(stage.picture, motion.angles[: -1 : motions.RATE // FRAME_RATE])
+            write_video(folder / f"stimuli/videos/{item}.mp4", frames)
+    return block
 
 
-def _write_recording(stem: Path, eeg: Floats, events: pd.DataFrame) -> None:
-    codes = np.where(events["trial_type"] == "statement", 20, 10)
-    pybv.write_brainvision(
-        data=eeg * 1e-6,
-        sfreq=brain.RATE,
-        ch_names=list(brain.SITES),
-        fname_base=f"{stem.name}_eeg",
-        folder_out=stem.parent,
-        overwrite=True,
-        events=np.column_stack([np.round(events["onset"] * brain.RATE), codes]).astype(int),
-        fmt="binary_int16",
+def write_participant(
+    folder: Path, demo: Demo, seed: int, blocks: Sequence[Block], who: str
+) -> dict[str, object]:
+    """Write one person's runs, and return their row of the truth."""
+    person = draw_person(seed, who, restless := who in layout.restless(demo))
+    for run, tasks in enumerate(layout.runs(demo)):
+        events = run_events(seed, who, [block for block in blocks if block.task in tasks])
+        eeg = record(stream(seed, "recording", who, run), person, events)
+        bids.write_run(folder / layout.recording(who, run), eeg, events)
+    traits = ("strength", "latency", "alpha_hz", "blink_rate")
+    return {"participant": who, "restless": restless} | {t: getattr(person, t) for t in traits}
+
+
+def write_swarm_study(folder: Path, demo: Demo, seed: int) -> Truth:
+    """Write the behaviours' videos and features, the answers and the questionnaire."""
+    tracks, traces = {}, []
+    for item in layout.BEHAVIOURS:
+        places, headings = drive(stream(seed, "swarm", item), item)
+        write_video(folder / f"stimuli/videos/{item}.mp4", map(camera.picture, places, headings))
+        tracks[item] = places
+        frame, robot = np.indices(places.shape).reshape(2, -1)
+        course = {"t": frame / FRAME_RATE, "x": places.real.ravel(), "y": places.imag.ravel()}
+        traces.append(pd.DataFrame({"item": item, "robot": robot + 1} | course).round(4))
+    behaviours, rng = survey.impressions(tracks), stream(seed, "survey")
+    people = survey.draw_respondents(rng, layout.respondents(demo), behaviours)
+    behaviours.to_csv(folder / "stimuli/features.csv")
+    survey.answers(rng, people, behaviours).to_csv(folder / "responses/survey.csv", index=False)
+    survey.ratings(rng, people).to_csv(folder / "questionnaires/trust.csv", index=False)
+    return {
+        "traces": pd.concat(traces),
+        "behaviours": behaviours.reset_index().assign(block=layout.SWARM_BLOCK),
+        "respondents": people,
+    }
+
+
+def _paths(blocks: Sequence[Block]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "block": block.task.name,
+            "item": item,
+            "role": "candidate" if item in block.distances else "target",
+            "scene": block.task.setting,
+            "seconds": motion.seconds,
+            "clearance": motion.clearance,
+            "distance": block.distances.get(item, 0.0),
+        }
+        for block in blocks
+        for item, motion in block.motions.items()
     )
-    tables = {
-        "events": events.drop(columns=["distance", "right"]),
-        "channels": pd.DataFrame({"name": list(brain.SITES), "type": "EEG", "units": "µV"}),
-    }
-    for kind, table in tables.items():
-        table.to_csv(f"{stem}_{kind}.tsv", sep="\t", index=False, na_rep="n/a")
-    sidecar = {
-        "TaskName": "preference",
-        "SamplingFrequency": brain.RATE,
-        "EEGReference": "simulated",
-    }
-    sidecar |= {"PowerLineFrequency": "n/a", "SoftwareFilters": "n/a"}
-    Path(f"{stem}_eeg.json").write_text(json.dumps(sidecar, indent=2))
+
+
+def _write_yaml(path: Path, content: object) -> None:
+    path.write_text(yaml.safe_dump(content, sort_keys=False, default_flow_style=None))

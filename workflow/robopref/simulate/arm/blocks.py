@@ -1,0 +1,54 @@
+"""Each block's target and candidates."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from robopref.arrays import Floats
+from robopref.simulate.arm.motions import Motion, clear_motion, grazing_motion
+from robopref.simulate.arm.scenes import TABLETOPS
+from robopref.simulate.arm.world import opened
+from robopref.simulate.chance import stream
+from robopref.simulate.layout import CANDIDATES, Task
+from robopref.stimuli import path_distance
+
+TARGET_POOL, CANDIDATE_POOL = 6, 12
+
+
+@dataclass(frozen=True)
+class Block:
+    """A task's motions by item, and each candidate's distance to the target."""
+
+    task: Task
+    motions: dict[str, Motion]
+    distances: dict[str, float]
+
+
+@cache
+def plan_block(seed: int, task: Task) -> Block:
+    """The target, and varied candidates of which one grazes a thing. Nothing is rendered."""
+    tabletop, rng = TABLETOPS[task.scene], stream(seed, "candidates", task.name)
+    with opened(tabletop) as world:
+        ends = np.array([world.reach(point) for point in tabletop.routes[task.route]])
+        shared = stream(seed, "targets", task.setting)  # the route's two blocks draw the same pool
+        targets = varied([clear_motion(shared, world, ends) for _ in range(TARGET_POOL)], 2)
+        pool = [clear_motion(rng, world, ends) for _ in range(CANDIDATE_POOL)]
+        candidates = [*varied(pool, CANDIDATES - 1), grazing_motion(rng, world, ends)]
+    target, shuffled = targets[task.side], [candidates[k] for k in rng.permutation(CANDIDATES)]
+    distances = path_distance(np.stack([one.path for one in shuffled]), target.path)
+    return Block(
+        task,
+        dict(zip(task.items, [target, *shuffled], strict=True)),
+        dict(zip(task.items[1:], distances.tolist(), strict=True)),
+    )
+
+
+def varied(motions: list[Motion], number: int) -> list[Motion]:
+    """The two that lie furthest apart, then each time the one furthest from all that are chosen."""
+    paths: Floats = np.stack([motion.path for motion in motions])
+    gaps = path_distance(paths[:, None], paths)
+    chosen = list(divmod(int(gaps.argmax()), len(gaps)))
+    while len(chosen) < number:
+        chosen.append(int(gaps[chosen].min(axis=0).argmax()))
+    return [motions[index] for index in chosen]

@@ -1,0 +1,1 @@
+"""The swarm paper's experiment: five behaviours, and a survey about them."""
