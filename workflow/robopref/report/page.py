@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,10 @@ from robopref.report import eeg_text, group_text, participant_text, ranking_text
 from robopref.report.eeg_figures import artifact_figures, decoding_figures
 from robopref.report.group_figures import group_figures
 from robopref.report.listing import Listing
+from robopref.report.papers_figures import paper_figures
+from robopref.report.papers_tables import beside_published, table_one
+from robopref.report.papers_truth import truth_tables
+from robopref.report.papers_truth_figures import trace_figures, truth_figures
 from robopref.report.ranking_figures import ranking_figures, regret_figures
 from robopref.report.results import Results
 from robopref.report.style import Picture
@@ -21,6 +26,11 @@ from robopref.report.video_figures import video_figures
 from robopref.stages import stages
 
 MOST_BLOCKS, MOST_NOTES = 6, 200
+BY_CONSTRUCTION = (
+    "The simulated signal was set so that the paper's decoder lands near the published accuracies "
+    "at full size. That match is by construction, and no evidence for the paper or for robopref. "
+    "A smaller demo has less to train on, and decodes worse."
+)
 
 
 @dataclass
@@ -58,13 +68,20 @@ def sections(results: Results, settings: Mapping[str, Any]) -> list[Section]:
         Section(
             "Against the targets", regret_figures(results), ranking_text.regret_tables(results)
         ),
+        Section("As the EEG paper shows it", paper_figures(results), table_one(results)),
+        Section("Published figures", (), beside_published(results), [BY_CONSTRUCTION]),
         Section(
             "The group",
             group_figures(results),
             group_text.group_tables(results),
             group_text.caveats(results),
         ),
-        Section("Stimuli", video_figures(results), ranking_text.trajectory_tables(results)),
+        Section("The planted truth", truth_figures(results), truth_tables(results)),
+        Section(
+            "Stimuli",
+            chain(trace_figures(results), video_figures(results)),
+            ranking_text.trajectory_tables(results),
+        ),
     ]
 
 

@@ -17,7 +17,7 @@ SOURCES = {  # place and direction, in the axes of `head.lead_fields`
 }
 ALPHA_PLACES = ((-0.3, -0.55, 0.1), (0.3, -0.55, 0.1), (0, -0.55, 0.25))
 PATCHES = 300  # of cortex, each with background activity of its own
-CALM_BLINKS, RESTLESS_BLINKS = (0.03, 0.12), (0.55, 0.9)  # a second
+CALM_BLINKS, RESTLESS_BLINKS = (0.02, 0.08), (0.55, 0.9)  # a second
 
 
 @dataclass(frozen=True)

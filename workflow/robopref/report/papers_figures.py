@@ -1,0 +1,122 @@
+"""The EEG paper's Figures 5 and 6, for any study that has the data."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from robopref.arrays import Floats
+from robopref.cohort import HEADLINE_DECODER
+from robopref.names import natural
+from robopref.ranking.names import HEADLINE_RANKER, RANKERS
+from robopref.report import papers_published as published
+from robopref.report import style
+from robopref.report.papers_published import PAPER_DECODER
+from robopref.report.papers_tables import decoders_in, of_decoder
+from robopref.report.papers_truth import is_demo
+from robopref.report.results import FEEDBACK_ORDER, Results
+from robopref.report.style import Picture
+
+PAPER_RANKERS = ("borda_confidence", "feature_logistic")
+RESAMPLES, MOST_TICKS = 2000, 16
+
+
+def paper_figures(results: Results) -> Iterator[Picture]:
+    """Both figures, if the study has EEG. Without targets there are only the accuracies."""
+    if (decoding := results["decoding/scores"]).empty:
+        return
+    demo, methods = is_demo(results), _methods(results["ranking/scores"])
+    figure = style.canvas(3.6)
+    axes = figure.add_subplot(1, 2 if methods else 1, 1)
+    decoders = {
+        style.DECODERS.get(name, name): of_decoder(decoding, name) for name in decoders_in(decoding)
+    }
+    theirs = [published.ACCURACY] if demo else []
+    _bars(axes, decoders, "accuracy", (style.SKY, style.BLUE), theirs)
+    axes.axhline(0.5, color=style.INK, ls="--", lw=0.8)
+    axes.set(ylabel="accuracy", ylim=(0, 1), title="Single comparisons (higher is better)")
+    if methods:
+        axes = figure.add_subplot(1, 2, 2)
+        theirs = [published.TABLE_ONE.loc[ranker, "regret"] for ranker in PAPER_RANKERS if demo]
+        _bars(axes, methods, "regret", (style.ORANGE, style.PURPLE, style.GREEN), theirs)
+        axes.set(ylabel="regret (Δd)", title="Top-ranked item (lower is better)")
+    caption = (
+        "The EEG paper's Figure 5: means over participants, with bootstrapped 95% intervals. "
+        "Buttons need no decoder."
+    )
+    yield Picture("paper_figure_5", figure, caption + " Diamonds are the published figures." * demo)
+    if methods:
+        caption = (
+            "The EEG paper's Figure 6: the regret of each participant in each block. A column that "
+            "is dark for everyone is a hard block; a dark row is a person who is hard to decode."
+        )
+        yield Picture("paper_figure_6", _heat_maps(methods), caption)
+
+
+def bootstrap_interval(values: Floats) -> Floats:
+    """The 95% percentile interval of the mean."""
+    drawn = np.random.default_rng(0).choice(np.sort(values), (RESAMPLES, len(values)))
+    return np.asarray(np.quantile(drawn.mean(axis=1), [0.025, 0.975]))
+
+
+def _methods(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The scores of the paper's two rankers on its decoder, and those of our defaults."""
+    pairs = [(PAPER_DECODER, ranker) for ranker in PAPER_RANKERS]
+    methods = {}
+    for decoder, ranker in [*pairs, (HEADLINE_DECODER, HEADLINE_RANKER)]:
+        own = of_decoder(scores, decoder).query("ranker == @ranker and feedback != 'answer'")
+        if len(own):
+            methods[f"{RANKERS[ranker]}, {style.DECODERS.get(decoder, decoder)}"] = own
+    return methods
+
+
+def _bars(
+    axes: Axes,
+    tables: Mapping[str, pd.DataFrame],
+    column: str,
+    colours: tuple[str, ...],
+    theirs: list[Mapping[str, float]],
+) -> None:
+    """A bar for each table and kind of feedback. `theirs` go with the first tables."""
+    present = set(pd.concat(tables.values())["feedback"])
+    kinds, width = [kind for kind in style.FEEDBACK if kind in present], 0.8 / len(tables)
+    for place, (label, table) in enumerate(tables.items()):
+        x = pd.Series(np.arange(len(kinds)) + width * (place - (len(tables) - 1) / 2), kinds)
+        people = table.groupby(["feedback", "participant"])[column].mean().dropna()
+        means = people.groupby("feedback").mean()
+        axes.bar(x[means.index], means, 0.9 * width, color=colours[place], label=label)
+        for kind, own in people.groupby("feedback"):
+            axes.vlines(x[kind], *bootstrap_interval(own.to_numpy()), color=style.INK, lw=1)
+        if place < len(theirs):
+            marks = [theirs[place][kind] for kind in kinds]
+            axes.plot(x, marks, "D", ms=5, mfc="white", color=style.INK)
+    axes.set_xticks(range(len(kinds)), kinds)
+    axes.set_xlim(-1.5 if len(kinds) < 3 else None, len(kinds) + 0.5 if len(kinds) < 3 else None)
+    axes.legend(loc="upper left", bbox_to_anchor=(0, -0.1), ncols=2, fontsize=8)
+
+
+def _heat_maps(methods: Mapping[str, pd.DataFrame]) -> Figure:
+    """Buttons above and the fullest EEG feedback below; a column for each method."""
+    every = pd.concat(methods.values())
+    present = set(every["feedback"])
+    fullest = sorted(present - {"button"}, key=FEEDBACK_ORDER.index)[:1]
+    kinds = ["button"] * ("button" in present) + fullest
+    people, blocks = (sorted(set(every[name]), key=natural) for name in ("participant", "block"))
+    worst = every.loc[every["feedback"].isin(kinds), "regret"].max() or 1
+    figure = style.canvas(1.1 + len(kinds) * (0.7 + 0.14 * min(len(people), MOST_TICKS)))
+    grid = figure.subplots(len(kinds), len(methods), sharex=True, sharey=True, squeeze=False)
+    for row, kind in zip(grid, kinds, strict=True):
+        for axes, (label, table) in zip(row, methods.items(), strict=True):
+            cells = table[table["feedback"] == kind].pivot_table("regret", "participant", "block")
+            cells = cells.reindex(index=people, columns=blocks)
+            image = axes.imshow(cells, "cividis_r", vmin=0, vmax=worst, aspect="auto")
+            image.set_interpolation("nearest")
+            axes.set_title(f"{label}\n{style.FEEDBACK[kind]}", size=8.5)
+            for axis, names, turn in ((axes.xaxis, blocks, 90), (axes.yaxis, people, 0)):
+                shown = range(0, len(names), (len(names) - 1) // MOST_TICKS + 1)
+                labels = [style.short(names[place], 14) for place in shown]
+                axis.set_ticks(shown, labels, rotation=turn, size=7.5)
+    figure.colorbar(image, ax=grid, label="regret (Δd)", aspect=30, pad=0.015)
+    return figure

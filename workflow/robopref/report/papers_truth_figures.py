@@ -1,0 +1,79 @@
+"""The demo's own figures: the swarm's traces, and the planted truth against the recovered."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from robopref.report import style
+from robopref.report.labels import name_points
+from robopref.report.papers_truth import FOUND, PLANTED, is_demo, respondents
+from robopref.report.results import Results
+from robopref.report.style import Picture
+
+MOST_RESPONDENTS = 300
+
+
+def trace_figures(results: Results) -> Iterator[Picture]:
+    """The swarm paper's Figure 1."""
+    if not is_demo(results):
+        return
+    behaviours, figure = results["truth/traces"].groupby("item", sort=False), style.canvas(2.4)
+    for axes, (item, table) in zip(figure.subplots(1, len(behaviours)), behaviours, strict=True):
+        for _, robot in table.groupby("robot"):
+            axes.plot(robot["x"], robot["y"], color=style.SKY, lw=0.8)
+        for time, face in ((table["t"].min(), "white"), (table["t"].max(), style.BLUE)):
+            then = table[table["t"] == time]
+            axes.plot(then["x"], then["y"], "o", ms=4.5, color=style.BLUE, mfc=face)
+        axes.set(title=item, xlim=(-1, 1), ylim=(-1, 1), xticks=[], yticks=[], aspect="equal")
+        axes.spines[:].set_visible(True)
+    caption = (
+        "The swarm paper's Figure 1: each robot's trace in the simulated arena, 2 m a side, from "
+        "the hollow mark to the filled one."
+    )
+    yield Picture("behaviour_traces", figure, caption)
+
+
+def truth_figures(results: Results) -> Iterator[Picture]:
+    """Ideal points, distinctiveness, trust, and the strength of the brain's responses."""
+    if not is_demo(results):
+        return
+    figure, people = style.canvas(6), respondents(results).head(MOST_RESPONDENTS)
+    panels = figure.subplot_mosaic("ab;ac;ad", width_ratios=(1.9, 1))
+    _ideal_points(panels["a"], people, results["truth/behaviours"])
+    _against(panels["b"], people, "eccentricity", "distinctiveness")
+    panels["b"].set(xlabel="planted distance from the mean ideal", ylabel="distinctiveness")
+    _against(panels["c"], people, "trust", "trust_found")
+    panels["c"].axline((50, 50), slope=1, color=style.GREY, lw=0.8)
+    panels["c"].set(xlabel="planted trust", ylabel="trust score")
+    decoded = results.best_decoding().merge(results["truth/participants"], on="participant")
+    panels["d"].plot(decoded["strength"], decoded["auc"], "o", ms=4, color=style.GREEN)
+    panels["d"].set(xlabel="planted strength of the brain's responses", ylabel="AUC")
+    figure.legend(*panels["a"].get_legend_handles_labels(), loc="outside lower left", ncols=4)
+    caption = (
+        "Left: a line joins each respondent's planted ideal point to their Chebyshev centre. People "
+        "who answer alike share a centre, as ten pairs can tell no more. Right: planted against "
+        "recovered, one mark a person."
+    )
+    yield Picture("truth", figure, caption)
+
+
+def _ideal_points(axes: Axes, people: pd.DataFrame, behaviours: pd.DataFrame) -> None:
+    lines = people[PLANTED + FOUND].to_numpy().reshape(-1, 2, 2)
+    axes.add_collection(LineCollection(list(lines), color=style.GREY, lw=0.5))
+    _against(axes, people, *PLANTED)
+    axes.plot(*lines[:, 1].T, "x", ms=5, color=style.INK, label="recovered centre")
+    places = behaviours[PLANTED].to_numpy()
+    axes.plot(*places.T, "s", ms=7, color=style.ORANGE, label="behaviour")
+    axes.set(xlabel=PLANTED[0], ylabel=PLANTED[1], aspect="equal")
+    axes.autoscale_view()
+    name_points(axes, places, behaviours["item"])
+
+
+def _against(axes: Axes, people: pd.DataFrame, x: str, y: str) -> None:
+    for careless, own in people.groupby("careless"):
+        mark, colour, label = (
+            ("^", style.RED, "careless") if careless else ("o", style.BLUE, "careful")
+        )
+        axes.plot(own[x], own[y], mark, ms=4, color=colour, label=f"{label} respondent")
