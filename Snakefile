@@ -29,6 +29,7 @@ include: "workflow/rules/video.smk"
 include: "workflow/rules/cohort.smk"
 include: "workflow/rules/ranking.smk"
 include: "workflow/rules/group.smk"
+include: "workflow/rules/planner.smk"
 include: "workflow/rules/report.smk"
 
 

@@ -72,3 +72,13 @@ demo:
   participants: 5
   blocks: 6
   respondents: 43
+
+planner:
+  accuracy: 0.78
+  confidence: true
+  spread: 0.6
+  results: null
+  items: 9
+  comparisons: [9, 18, 36, 72]
+  participants: [5, 10, 20, 40, 80]
+  repeats: 50

@@ -351,3 +351,63 @@ properties:
         minimum: 1
         maximum: 1000000
         default: 43
+
+  planner:
+    description: The `planner` target, which forecasts what studies of several sizes would find.
+    type: object
+    additionalProperties: false
+    properties:
+      accuracy:
+        description: >-
+          The share of answers that are right, from 0.5 to 1. The EEG paper had 0.78 from EEG and
+          0.92 from buttons.
+        type: number
+        minimum: 0.5
+        maximum: 1
+        default: 0.78
+      confidence:
+        description: >-
+          Whether each answer comes with a probability, as a decoder's does. False for buttons and
+          surveys.
+        type: boolean
+        default: true
+      spread:
+        description: >-
+          The standard deviation of people's ideal points, where the items' root-mean-square
+          distance from their centre is 1.
+        type: number
+        exclusiveMinimum: 0
+        maximum: 100
+        default: 0.6
+      results:
+        description: >-
+          An earlier study's results folder. The accuracies and the spread measured there replace
+          planner.accuracy and planner.spread.
+        type: [string, 'null']
+        default: null
+      items:
+        description: The number of items in a block, from 3 to 100.
+        type: integer
+        minimum: 3
+        maximum: 100
+        default: 9
+      comparisons:
+        description: Up to six numbers of comparisons a person and block to try, each up to 1000.
+        type: array
+        items: {type: integer, minimum: 1, maximum: 1000}
+        minItems: 1
+        maxItems: 6
+        default: [9, 18, 36, 72]
+      participants:
+        description: Up to eight numbers of participants to try, each up to 1000.
+        type: array
+        items: {type: integer, minimum: 1, maximum: 1000}
+        minItems: 1
+        maxItems: 8
+        default: [5, 10, 20, 40, 80]
+      repeats:
+        description: How many studies are simulated at each size. More give smoother curves.
+        type: integer
+        minimum: 2
+        maximum: 10000
+        default: 50

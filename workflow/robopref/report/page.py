@@ -16,6 +16,7 @@ from robopref.report.eeg_figures import artifact_figures, decoding_figures
 from robopref.report.group_figures import group_figures
 from robopref.report.listing import Listing
 from robopref.report.papers_figures import paper_figures
+from robopref.report.papers_planner import planner_figures
 from robopref.report.papers_tables import beside_published, table_one
 from robopref.report.papers_truth import truth_tables
 from robopref.report.papers_truth_figures import trace_figures, truth_figures
@@ -82,6 +83,7 @@ def sections(results: Results, settings: Mapping[str, Any]) -> list[Section]:
             chain(trace_figures(results), video_figures(results)),
             ranking_text.trajectory_tables(results),
         ),
+        Section("Planning a study", planner_figures(results), ()),
     ]
 
 

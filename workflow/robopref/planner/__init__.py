@@ -1,0 +1,1 @@
+"""How large a study must be: many small simulated studies, put through the real estimators."""

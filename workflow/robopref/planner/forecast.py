@@ -1,0 +1,86 @@
+"""Regret and the error of the cohesion estimate at each size of study."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from robopref.arrays import Floats, Ints
+from robopref.group import cohesion, graphs
+from robopref.group.halfspaces import bisectors
+from robopref.planner.assumptions import Assumptions
+from robopref.planner.cohort import Cohort, draw_cohort
+from robopref.ranking.bradley_terry import bradley_terry
+from robopref.ranking.comparisons import Comparisons
+from robopref.ranking.metrics import regret
+from robopref.ranking.rankers import borda_confidence
+
+RANKED = 20  # people of each imagined study, for the personal regret
+
+
+def forecast(
+    assumed: Assumptions,
+    comparisons: Sequence[int],
+    participants: Sequence[int],
+    repeats: int,
+    seed: int,
+) -> dict[str, pd.DataFrame]:
+    """The tables `person` and `group`. Every size is tried on the same `repeats` studies.
+
+    Regrets are shares of the regret of a blind pick. Errors are shares of the true spread.
+    """
+    comparisons, participants = sorted(set(comparisons)), sorted(set(participants))
+    personal, pooled = [], []
+    for rng in np.random.default_rng(seed).spawn(repeats):
+        cohort = draw_cohort(rng, assumed, max(RANKED, *participants), max(comparisons))
+        personal += _personal(cohort, comparisons)
+        pooled += _pooled(cohort, comparisons, participants, assumed.spread)
+    person = pd.DataFrame(personal).groupby(["ranker", "comparisons"]).apply(_regret)
+    sizes = pd.DataFrame(pooled).groupby(["comparisons", "participants"])
+    group = sizes.apply(_regret).join(sizes["error"].apply(_errors).unstack())
+    tables = {"person": person, "group": group}
+    return {name: t.reset_index().assign(**assumed.described()) for name, t in tables.items()}
+
+
+def estimated_spread(space: Floats, answers: Comparisons, people: Ints) -> float:
+    """The `spread` that the group analysis would report; NaN if it would report none."""
+    edges = graphs.population_edges(graphs.personal_graphs(answers, people))
+    winner, loser, p, n = (edges[name].to_numpy() for name in ("winner", "loser", "p", "n"))
+    normals, offsets, apart = bisectors(space, winner, loser)
+    return cohesion.spread(normals, offsets, p[apart], n[apart])
+
+
+def _personal(cohort: Cohort, comparisons: Sequence[int]) -> Iterator[dict[str, object]]:
+    for number in comparisons:
+        judged = []
+        for who in range(RANKED):
+            answers, _ = cohort.answers(slice(who, who + 1), number)
+            judged.append(_judged(borda_confidence(answers, cohort.space), cohort.distances[who]))
+        yield {"ranker": "borda_confidence", "comparisons": number, **pd.DataFrame(judged).mean()}
+
+
+def _pooled(
+    cohort: Cohort, comparisons: Sequence[int], participants: Sequence[int], spread: float
+) -> Iterator[dict[str, object]]:
+    for number, size in product(comparisons, participants):
+        answers, people = cohort.answers(slice(size), number)
+        error = abs(estimated_spread(cohort.space, answers, people) / spread - 1)
+        judged = _judged(bradley_terry(answers, people)[0], cohort.expected_distances)
+        yield {"comparisons": number, "participants": size, "error": error, **judged}
+
+
+def _judged(scores: Floats, distances: Floats) -> dict[str, float]:
+    return {"regret": regret(scores, distances), "blind": regret(0 * scores, distances)}
+
+
+def _regret(studies: pd.DataFrame) -> pd.Series:
+    shares = studies["regret"] / studies["blind"].mean()
+    return pd.Series({"regret": shares.mean(), "regret_se": shares.sem()})
+
+
+def _errors(errors: pd.Series) -> pd.Series:
+    """A study without an estimate counts as worse than any that has one."""
+    median, most = np.quantile(errors.fillna(np.inf), [0.5, 0.9], method="inverted_cdf")
+    summary = {"spread_error": median, "spread_error_90": most, "no_estimate": errors.isna().mean()}
+    return pd.Series(summary).replace(np.inf, np.nan)
