@@ -52,9 +52,9 @@ def truth_figures(results: Results) -> Iterator[Picture]:
     panels["d"].set(xlabel="planted strength of the brain's responses", ylabel="AUC")
     figure.legend(*panels["a"].get_legend_handles_labels(), loc="outside lower left", ncols=4)
     caption = (
-        "Left: a line joins each respondent's planted ideal point to their Chebyshev centre. People "
-        "who answer alike share a centre, as ten pairs can tell no more. Right: planted against "
-        "recovered, one mark a person."
+        "Left: a line joins each respondent's planted ideal point to their Chebyshev centre. "
+        "People who answer alike share a centre, as ten pairs can tell no more. Right: planted "
+        "against recovered, one mark a person."
     )
     yield Picture("truth", figure, caption)
 

@@ -42,7 +42,7 @@ def source_courses(
 
 
 def error_wave(margin: float, latency: float) -> Floats:
-    """A positivity after a statement that seems wrong; down to half as high if the pair is close."""
+    """A positivity after a statement that seems wrong; half as high for the closest pairs."""
     height = ERROR_UV * (1 + np.tanh(-margin)) / 2 if margin <= 0 else 0
     return np.asarray(height * bump(SECOND, latency, 0.065))
 
