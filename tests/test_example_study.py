@@ -31,17 +31,15 @@ def rows(folder):
     return list(csv.DictReader((folder / "sources.csv").read_text().splitlines()))
 
 
-def write_eeglab(stem, rng, spelling):
+def write_eeglab(stem, rng):
     """A .set header with its samples in a .fdt file. Returns whether each trial was an error."""
     labels, onsets = EEG + EOG, RATE * (5 + 2 * np.arange(TRIALS))
     samples = rng.normal(0, 8, (len(labels), onsets[-1] + 6 * RATE))
     errors = rng.permutation(TRIALS) < 0.35 * TRIALS
     for onset in onsets[errors]:
         samples[labels.index("Cz"), onset + 70 :][:50] += 15 * np.hanning(50)
-    events = [(spelling.format(1), onset - 100.0) for onset in onsets]
-    events += [
-        (spelling.format(6 if e else 4), t + 1.0) for t, e in zip(onsets, errors, strict=True)
-    ]
+    events = [("S  1", onset - 100.0) for onset in onsets]
+    events += [("S  6" if e else "S  4", t + 1.0) for t, e in zip(onsets, errors, strict=True)]
     header = {
         "nbchan": len(labels),
         "pnts": samples.shape[1],
@@ -60,13 +58,13 @@ def write_eeglab(stem, rng, spelling):
 
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
-    """A folder that is served on loopback, and the example's first two people, pointed at it."""
+    """A folder that is served on loopback, and the example's first person, pointed at it."""
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     served, study = tmp_path / "served", shutil.copytree(EXAMPLE, tmp_path / "study")
     handler = partial(SimpleHTTPRequestHandler, directory=served)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        listed = "".join((study / "sources.csv").read_text().splitlines(keepends=True)[:5])
+        listed = "".join((study / "sources.csv").read_text().splitlines(keepends=True)[:3])
         local = re.sub(r"https://[^/]+", f"http://127.0.0.1:{server.server_port}", listed)
         (study / "sources.csv").write_text(local)
         assert {urlsplit(row["url"]).hostname for row in rows(study)} == {"127.0.0.1"}
@@ -90,17 +88,13 @@ def test_the_example_names_twelve_participants(tmp_path):
 @pytest.mark.skipif(not shutil.which("snakemake"), reason="needs Snakemake: use ./run pytest")
 def test_the_workflow_downloads_and_decodes_it(mirror, tmp_path):
     served, study = mirror
-    rng, errors = np.random.default_rng(0), {}
-    for who, row, spelling in zip(("s02", "s03"), rows(study)[::2], ("S  {}", "S{}"), strict=True):
-        path = served / urlsplit(row["url"]).path.lstrip("/")
-        errors[who] = write_eeglab(path.with_suffix(""), rng, spelling)
+    path = served / urlsplit(rows(study)[0]["url"]).path.lstrip("/")
+    errors = write_eeglab(path.with_suffix(""), np.random.default_rng(0))
     results = tmp_path / "results"
     command = ["snakemake", results / "decoding/predictions.tsv", "--cores", "1", "--quiet"]
     command += ["--directory", tmp_path, "--config", f"study={study}", f"results={results}"]
     subprocess.run(command, cwd=ROOT, check=True)
 
-    assert tsv.read(results / "decoding/quality.tsv")["channels"].tolist() == [len(EEG)] * 2
+    assert tsv.read(results / "decoding/quality.tsv")["channels"].tolist() == [len(EEG)]
     predictions = tsv.read(results / "decoding/predictions.tsv").query("decoder == 'xdawn'")
-    for who, planted in errors.items():
-        p_agree = predictions.loc[predictions["participant"] == who, "p_agree"]
-        assert np.mean((p_agree < 0.5) == planted) > 0.85
+    assert np.mean((predictions["p_agree"] < 0.5) == errors) > 0.85

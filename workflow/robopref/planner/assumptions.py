@@ -28,7 +28,8 @@ class Assumptions:
 
     def described(self) -> dict[str, float]:
         """Columns for the planner's tables."""
-        return {"items": self.items, "accuracy": self.accuracies.mean(), "spread": self.spread}
+        accuracy = float(self.accuracies.mean())
+        return {"items": self.items, "accuracy": accuracy, "spread": self.spread}
 
 
 def assume(planner: Mapping[str, Any], earlier: Mapping[str, str]) -> Assumptions:

@@ -26,7 +26,8 @@ class Cohort:
 
     def answers(self, people: slice, comparisons: int) -> tuple[Comparisons, Ints]:
         """Some people's first answers, and whose each is."""
-        first, second, p = (a[people, :comparisons] for a in (self.first, self.second, self.p))
+        asked = np.s_[people, :comparisons]
+        first, second, p = self.first[asked], self.second[asked], self.p[asked]
         pooled = Comparisons(len(self.space), first.ravel(), second.ravel(), p.ravel())
         return pooled, np.repeat(np.arange(len(p)), comparisons)
 
@@ -37,7 +38,7 @@ def draw_cohort(
     """Everyone truly prefers the item that is nearer their ideal point."""
     space = place_items(rng.normal(size=(assumed.items, 2)), 2)
     mean = rng.normal(0, MEAN_DEVIATION, space.shape[1])
-    ideals = rng.normal(mean, assumed.spread, (people + 2000, len(mean)))
+    ideals = rng.normal(mean, assumed.spread, (people + 2000, space.shape[1]))
     distances = np.linalg.norm(ideals[:, None] - space, axis=-1)
     first, second = schedule(rng, assumed.items, people, comparisons)
     rows = np.arange(people)[:, None]
@@ -52,7 +53,7 @@ def schedule(
 ) -> tuple[Ints, Ints]:
     """Pairs (people, comparisons): a ring of neighbours in a random order, then next but one, …
 
-    Items are shown equally often, and no pair is repeated until all have been asked.
+    Each ring shows the items equally often, and no pair is repeated until all have been asked.
     """
     every = np.column_stack(np.triu_indices(items, 1))
     steps = np.diff(every).ravel()

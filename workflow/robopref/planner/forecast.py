@@ -18,6 +18,8 @@ from robopref.ranking.rankers import borda_confidence
 
 RANKED = 20  # people of each imagined study, for the personal regret
 
+Row = dict[str, object]
+
 
 def forecast(
     assumed: Assumptions,
@@ -31,7 +33,8 @@ def forecast(
     Regrets are shares of the regret of a blind pick. Errors are shares of the true spread.
     """
     comparisons, participants = sorted(set(comparisons)), sorted(set(participants))
-    personal, pooled = [], []
+    personal: list[Row] = []
+    pooled: list[Row] = []
     for rng in np.random.default_rng(seed).spawn(repeats):
         cohort = draw_cohort(rng, assumed, max(RANKED, *participants), max(comparisons))
         personal += _personal(cohort, comparisons)
@@ -51,7 +54,7 @@ def estimated_spread(space: Floats, answers: Comparisons, people: Ints) -> float
     return cohesion.spread(normals, offsets, p[apart], n[apart])
 
 
-def _personal(cohort: Cohort, comparisons: Sequence[int]) -> Iterator[dict[str, object]]:
+def _personal(cohort: Cohort, comparisons: Sequence[int]) -> Iterator[Row]:
     for number in comparisons:
         judged = []
         for who in range(RANKED):
@@ -62,7 +65,7 @@ def _personal(cohort: Cohort, comparisons: Sequence[int]) -> Iterator[dict[str, 
 
 def _pooled(
     cohort: Cohort, comparisons: Sequence[int], participants: Sequence[int], spread: float
-) -> Iterator[dict[str, object]]:
+) -> Iterator[Row]:
     for number, size in product(comparisons, participants):
         answers, people = cohort.answers(slice(size), number)
         error = abs(estimated_spread(cohort.space, answers, people) / spread - 1)

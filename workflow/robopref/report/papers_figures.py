@@ -1,6 +1,6 @@
 """The EEG paper's Figures 5 and 6, for any study that has the data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -77,7 +77,7 @@ def _bars(
     tables: Mapping[str, pd.DataFrame],
     column: str,
     colours: tuple[str, ...],
-    theirs: list[Mapping[str, float]],
+    theirs: Sequence[Mapping[str, float]],
 ) -> None:
     """A bar for each table and kind of feedback. `theirs` go with the first tables."""
     present = set(pd.concat(tables.values())["feedback"])

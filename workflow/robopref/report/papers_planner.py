@@ -36,7 +36,7 @@ def planner_figures(results: Results) -> Iterator[Picture]:
         axes.set_xticks(ticks, map(str, ticks))
         axes.minorticks_off()
         axes.set_ylim(0, max(0.1, axes.get_ylim()[1]))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid(axis="y", lw=0.3)
     own.legend()
     figure.legend(*joint.get_legend_handles_labels(), loc="outside lower right", ncols=6)

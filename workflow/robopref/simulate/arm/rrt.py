@@ -51,7 +51,7 @@ def rrt_connect(
     trees = [Tree(end, free, resolution) for end in ends]
     for turn in range(int(rng.integers(2)), tries):
         one, other = trees[turn % 2], trees[1 - turn % 2]
-        if one.grow(rng.uniform(*limits), step):
+        if one.grow(rng.uniform(limits[0], limits[1], len(ends[0])), step):
             while other.grow(one.points[-1], step):
                 if np.allclose(other.points[-1], one.points[-1]):
                     return np.array(trees[0].branch()[::-1] + trees[1].branch()[1:])

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-import pybullet as bullet
-import pybullet_data
+import pybullet as bullet  # type: ignore[import-not-found]
+import pybullet_data  # type: ignore[import-untyped]
 
 from robopref.arrays import Floats
 from robopref.simulate.arm.scenes import Point, Tabletop

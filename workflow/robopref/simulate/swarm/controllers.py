@@ -4,6 +4,7 @@ Places and velocities are complex numbers, in an arena that runs from -1 to 1 me
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from scipy.optimize import linear_sum_assignment
 from robopref.arrays import Floats
 from robopref.simulate.film import FRAME_RATE
 
-Plane = NDArray[np.complex128]
+Plane = NDArray[Any]  # of complex numbers
 Commands = tuple[Floats, Floats]  # each robot's forward speed and rate of turning
 Controller = Callable[[Plane, Floats, float], Commands]  # from places, headings and the time
 
