@@ -8,8 +8,8 @@ from robopref.simulate.brain.background import RATE, alpha, bump
 from robopref.simulate.brain.person import SOURCES, Person
 
 # These two are set so that the paper's decoder lands near the paper's accuracies.
-ERROR_UV = 10.5
-WATCHING_DEPTH = 0.35  # the largest relative change of the rhythm's amplitude
+ERROR_UV = 12.0
+WATCHING_DEPTH = 0.38  # the largest relative change of the rhythm's amplitude
 
 WATCHING_UV, JITTER_S = 4.0, 0.035
 SECOND = np.arange(RATE) / RATE
