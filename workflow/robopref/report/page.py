@@ -30,7 +30,8 @@ MOST_BLOCKS, MOST_NOTES = 6, 200
 BY_CONSTRUCTION = (
     "The simulated signal was set so that the paper's decoder lands near the published accuracies "
     "at full size. That match is by construction, and no evidence for the paper or for robopref. "
-    "A smaller demo has less to train on, and decodes worse."
+    "A smaller demo has less to train on, and decodes worse. Regret is in metres, so it also "
+    "depends on how far apart the paths lie."
 )
 
 

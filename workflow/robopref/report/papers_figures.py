@@ -28,19 +28,19 @@ def paper_figures(results: Results) -> Iterator[Picture]:
     if (decoding := results["decoding/scores"]).empty:
         return
     demo, methods = is_demo(results), _methods(results["ranking/scores"])
-    figure = style.canvas(3.6)
+    figure = style.canvas(3.8)
     axes = figure.add_subplot(1, 2 if methods else 1, 1)
     decoders = {
         style.DECODERS.get(name, name): of_decoder(decoding, name) for name in decoders_in(decoding)
     }
     theirs = [published.ACCURACY] if demo else []
-    _bars(axes, decoders, "accuracy", (style.SKY, style.BLUE), theirs)
+    _bars(axes, decoders, "accuracy", (style.ORANGE, style.BLUE), theirs)
     axes.axhline(0.5, color=style.INK, ls="--", lw=0.8)
     axes.set(ylabel="accuracy", ylim=(0, 1), title="Single comparisons (higher is better)")
     if methods:
         axes = figure.add_subplot(1, 2, 2)
         theirs = [published.TABLE_ONE.loc[ranker, "regret"] for ranker in PAPER_RANKERS if demo]
-        _bars(axes, methods, "regret", (style.ORANGE, style.PURPLE, style.GREEN), theirs)
+        _bars(axes, methods, "regret", (style.ORANGE, style.PURPLE, style.BLUE), theirs)
         axes.set(ylabel="regret (Δd)", title="Top-ranked item (lower is better)")
     caption = (
         "The EEG paper's Figure 5: means over participants, with bootstrapped 95% intervals. "
@@ -65,9 +65,9 @@ def _methods(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """The scores of the paper's two rankers on its decoder, and those of our defaults."""
     pairs = [(PAPER_DECODER, ranker) for ranker in PAPER_RANKERS]
     methods = {}
-    for decoder, ranker in [*pairs, (HEADLINE_DECODER, HEADLINE_RANKER)]:
+    for decoder, ranker in [*pairs, (HEADLINE_DECODER, HEADLINE_RANKER)] if len(scores) else []:
         own = of_decoder(scores, decoder).query("ranker == @ranker and feedback != 'answer'")
-        if len(own):
+        if decoder in set(own["decoder"]):
             methods[f"{RANKERS[ranker]}, {style.DECODERS.get(decoder, decoder)}"] = own
     return methods
 
@@ -94,7 +94,7 @@ def _bars(
             axes.plot(x, marks, "D", ms=5, mfc="white", color=style.INK)
     axes.set_xticks(range(len(kinds)), kinds)
     axes.set_xlim(-1.5 if len(kinds) < 3 else None, len(kinds) + 0.5 if len(kinds) < 3 else None)
-    axes.legend(loc="upper left", bbox_to_anchor=(0, -0.1), ncols=2, fontsize=8)
+    axes.legend(loc="upper left", bbox_to_anchor=(0, -0.1), fontsize=8)
 
 
 def _heat_maps(methods: Mapping[str, pd.DataFrame]) -> Figure:

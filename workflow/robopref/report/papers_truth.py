@@ -85,9 +85,11 @@ def _survey_rows(results: Results) -> Iterator[tuple[str, str, str]]:
     yield "Mean ideal point (pace, width)", _point(ideals.mean(axis=0)), _point(mean)
     spread = np.sqrt(ideals.var(axis=0).mean())
     yield "Spread of the ideal points", f"{spread:.2f}", f"{row.spread:.2f} (α = {row.alpha:.2f})"
-    miss = np.median(_lengths(careful[FOUND].to_numpy() - careful[PLANTED].to_numpy()))
-    planted = f"a median {careful['eccentricity'].median():.2f} from their mean"
-    yield "Careful people's ideal points", planted, f"a median {miss:.2f} from their own centres"
+    for region, own in careful.groupby("region"):
+        miss = np.median(_lengths(own[FOUND].to_numpy() - own[PLANTED].to_numpy()))
+        planted = f"a median {own['eccentricity'].median():.2f} from the mean"
+        found = f"a median {miss:.2f} from their own centres"
+        yield f"Ideal points of the careful, region {region} ({len(own)})", planted, found
     error = (careful["trust_found"] - careful["trust"]).abs().mean()
     planted = f"from {careful['trust'].min():.0f} to {careful['trust'].max():.0f}"
     yield "Careful people's trust", planted, f"a mean {error:.1f} points off"
