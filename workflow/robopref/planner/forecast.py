@@ -74,7 +74,8 @@ def _pooled(
 
 
 def _judged(scores: Floats, distances: Floats) -> dict[str, float]:
-    return {"regret": regret(scores, distances), "blind": regret(0 * scores, distances)}
+    ranked, blind = (float(regret(one, distances)) for one in (scores, 0 * scores))
+    return {"regret": ranked, "blind": blind}
 
 
 def _regret(studies: pd.DataFrame) -> pd.Series:

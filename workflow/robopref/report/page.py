@@ -27,6 +27,10 @@ from robopref.report.video_figures import video_figures
 from robopref.stages import stages
 
 MOST_BLOCKS, MOST_NOTES = 6, 200
+BORROWING = (
+    "The Bayes ranker also learns from the other participants, which helps most where all share a "
+    "target. To compare rankers on equal terms, set ranking.borrow to false."
+)
 BY_CONSTRUCTION = (
     "The simulated signal was set so that the paper's decoder lands near the published accuracies "
     "at full size. That match is by construction, and no evidence for the paper or for robopref. "
@@ -59,6 +63,8 @@ def answers(results: Results) -> dict[str, list[str]]:
 
 def sections(results: Results, settings: Mapping[str, Any]) -> list[Section]:
     """The page's sections, in order. Those without data come out empty."""
+    rankers = set(results["ranking/scores"].get("ranker", ()))
+    borrows = settings["ranking"]["borrow"] and "bayes" in rankers
     return [
         Section(
             "Participants",
@@ -70,7 +76,12 @@ def sections(results: Results, settings: Mapping[str, Any]) -> list[Section]:
         Section(
             "Against the targets", regret_figures(results), ranking_text.regret_tables(results)
         ),
-        Section("As the EEG paper shows it", paper_figures(results), table_one(results)),
+        Section(
+            "As the EEG paper shows it",
+            paper_figures(results),
+            table_one(results),
+            [BORROWING] * borrows,
+        ),
         Section("Published figures", (), beside_published(results), [BY_CONSTRUCTION]),
         Section(
             "The group",
