@@ -8,7 +8,7 @@ from robopref.simulate.brain.background import RATE, alpha, bump
 from robopref.simulate.brain.person import SOURCES, Person
 
 # These two are set so that the paper's decoder lands near the paper's accuracies.
-ERROR_UV = 12.0
+ERROR_UV = 11.2
 WATCHING_DEPTH = 0.38  # the largest relative change of the rhythm's amplitude
 
 WATCHING_UV, JITTER_S = 4.0, 0.035
