@@ -15,6 +15,7 @@ from stages import jobs, snakemake, table
 
 TINY_DEMO = {
     "demo": "{participants: 2, blocks: 2, respondents: 12}",
+    "planner": "{repeats: 2}",
     "video": "{frames: 4, side: 64, steps: 150}",
 }
 SPECIFIED = {

@@ -25,9 +25,9 @@ class Console:
     def __init__(self, plan: Plan, summary: str) -> None:
         self.plan, self.summary, self.opened = plan, Path(summary), time.time()
 
-    def open(self) -> None:
+    def open(self, targets: Collection[str]) -> None:
         """Say so when the demo stands in for a study."""
-        if self.plan.study.folder is None:
+        if self.plan.study.folder is None and "planner" not in targets:
             _say(
                 "No study in data/: analysing the SIMULATED demo. "
                 "For your own, add --config study=FOLDER."
@@ -45,7 +45,9 @@ class Console:
                 _, stopped, reason = log.read_text("utf-8", "replace").partition(STOPPED)
                 if stopped:
                     _say(f"\n{stopped}{reason.rstrip()}")
-        if all(Path(target).exists() for target in self.plan.targets()):
+        if "planner" in targets and (results / "planner" / "plan.svg").exists():
+            _say(f"\nPlan: {(results / 'planner' / 'plan.svg').absolute()}")
+        elif all(Path(target).exists() for target in self.plan.targets()):
             simulated = " (simulated data)" if self.plan.settings["simulated"] else ""
             _say(f"\n{self.summary.read_text('utf-8')}")
             _say(f"Report{simulated}: {(results / 'report.html').absolute()}")

@@ -91,8 +91,10 @@ class Plan:
         return {file.name: file.path for file in self.inventory.eeg[self.participants[key]]}
 
     def made_by_jobs(self, files: Mapping[str, str]) -> list[str]:
-        """Those of the files that are downloaded or simulated, and so must be waited for."""
-        return [path for path in files.values() if path in self.origins]
+        """What to wait for before reading the files: their downloads, or the demo's simulation."""
+        made = [path for path in files.values() if path in self.origins]
+        downloads = [path for path in made if self.origins[path] in self.downloads]
+        return downloads + [self.steps["simulate_demo"].receipt()] * (downloads != made)
 
     def for_everyone(self, pattern: str) -> list[str]:
         """A participant's output, for every participant."""
