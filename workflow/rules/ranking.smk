@@ -1,6 +1,6 @@
 # From pairwise preferences to rankings.
 
-step = plan.step("rank_items", env="rank", gathers=True)
+step = plan.step("rank_items", env="rank", settings=["ranking", "seed"], gathers=True)
 
 
 rule rank_items:
@@ -15,6 +15,9 @@ rule rank_items:
         population=report(
             step.result("ranking/population.tsv"), "../report/worth.rst", category="Ranking"
         ),
+        next_pairs=step.result("ranking/next_pairs.tsv"),
+        explanations=step.result("ranking/explanations.tsv"),
+        cares=step.result("ranking/cares.tsv"),
         receipt=touch(step.receipt()),
     log:
         step.log,

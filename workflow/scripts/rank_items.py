@@ -7,7 +7,7 @@ from robopref.stimuli import Stimuli
 
 preferences, candidates = store.load(job.input.preferences)
 stimuli = Stimuli.load(job.input.stimuli, job.input.embeddings)
-ranks, scores = rank_people(preferences, candidates, stimuli)
-tsv.write(job.output.ranks, ranks)
-tsv.write(job.output.scores, scores)
+borrow, seed = job.params.settings["ranking"]["borrow"], job.params.settings["seed"]
+for name, table in rank_people(preferences, candidates, stimuli, borrow, seed).items():
+    tsv.write(job.output[name], table)
 tsv.write(job.output.population, rank_population(preferences, candidates))

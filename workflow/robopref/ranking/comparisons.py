@@ -1,6 +1,6 @@
 """Pairwise preferences as arrays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from robopref.arrays import Floats, Ints
+
+Candidates = Mapping[str, Sequence[str]]  # each block's items
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Comparisons:
 
 def grouped(
     table: pd.DataFrame, items: Sequence[str], keys: list[str]
-) -> Iterator[tuple[tuple[str, ...], Comparisons]]:
+) -> Iterator[tuple[tuple[Any, ...], Comparisons]]:
     """One block's preferences, split by the columns `keys` in their order of first appearance."""
     everything = Comparisons.of(table, items)
     groups = table.groupby(keys, sort=False).ngroup().to_numpy()

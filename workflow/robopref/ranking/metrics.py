@@ -1,9 +1,11 @@
 """How good a ranking is, given each item's distance to the target (EEG paper, IV-C).
 
 Items with equal scores count as their expectation over every order, never by name or row.
+The last axis holds the items, so that many rankings can be scored at once.
 """
 
 import numpy as np
+from scipy.stats import rankdata
 
 from robopref.arrays import Floats, Ints
 
@@ -15,19 +17,23 @@ def without_noise(scores: Floats) -> Floats:
 
 def ranks(scores: Floats) -> Ints:
     """1 for the best; tied items share the better rank."""
-    return np.asarray(1 + np.searchsorted(np.sort(-scores), -scores))
+    return np.asarray(rankdata(-scores, "min", axis=-1), int)
 
 
-def regret(scores: Floats, distances: Floats) -> float:
+def regret(scores: Floats, distances: Floats) -> Floats:
     """How much further from the target the top item is than the nearest one."""
-    return float(distances[scores == scores.max()].mean() - distances.min())
+    excess = distances - distances.min(axis=-1, keepdims=True)
+    top = scores == scores.max(axis=-1, keepdims=True)
+    return np.asarray((excess * top).sum(axis=-1) / top.sum(axis=-1))
 
 
-def ndcg(scores: Floats, distances: Floats, top: int) -> float:
+def ndcg(scores: Floats, distances: Floats, top: int) -> Floats:
     """Normalised discounted cumulative gain, with relevance = the largest distance - the item's."""
-    relevance = distances.max() - distances
-    discounts = 1 / np.log2(np.arange(min(top, len(scores))) + 2)
-    _, tie, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
-    expected = np.repeat(np.bincount(tie, relevance) / sizes, sizes)
-    ideal = np.sort(relevance)[::-1][:top] @ discounts
-    return float(expected[:top] @ discounts / ideal) if ideal > 0 else np.nan
+    relevance = distances.max(axis=-1, keepdims=True) - distances
+    places = np.arange(1, scores.shape[-1] + 1)
+    discounts = (places <= top) / np.log2(places + 1)
+    up_to = np.append(0, discounts.cumsum())
+    above, last = ranks(scores) - 1, len(places) + 1 - ranks(-scores)
+    gain = (relevance * (up_to[last] - up_to[above]) / (last - above)).sum(axis=-1)
+    ideal = np.sort(relevance) @ discounts[::-1]
+    return np.asarray(gain / np.where(ideal > 0, ideal, np.nan))

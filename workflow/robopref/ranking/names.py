@@ -5,5 +5,9 @@ RANKERS = {
     "borda": "Borda",
     "borda_confidence": "Borda with confidence",
     "feature_logistic": "Logistic on features",
+    "bayes": "Bayes",
 }
-HEADLINE_RANKER = "borda_confidence"
+HEADLINE_RANKER = "bayes"
+
+KEYS = ["participant", "block", "decoder", "feedback"]  # what one ranking is made for
+FEATURE_SOURCES = ("trajectories", "features", "video")

@@ -1,0 +1,89 @@
+"""What is reported of a posterior: scores, their uncertainty, and the pairs worth asking next."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import entr, expit
+
+from robopref.arrays import Floats, Ints
+from robopref.ranking.bayes.answers import lean
+from robopref.ranking.bayes.fit import DRAWS, Posterior
+
+INTERVAL = 0.9
+CONTENDERS = 12  # the most items among which the next pair is sought
+
+
+class Belief(NamedTuple):
+    """Arrays (people, items), then (people, pairs) with the most useful pair first."""
+
+    score: Floats
+    p_best: Floats
+    rank_low: Ints
+    rank_high: Ints
+    p_interval: Floats
+    first: Ints
+    second: Ints
+    gain: Floats
+
+
+def believe(posterior: Posterior, reliability: Floats) -> Belief:
+    """Sum up a posterior. `reliability` (people,) is the strength expected of their next answer."""
+    mean, draws, noise = posterior
+    people, _, items = draws.shape
+    # Identical items take turns at coming first.
+    draws = draws + 1e-5 * np.random.default_rng(0).random((DRAWS, items), np.float32)
+    chances = _rank_chances(draws)
+    at_most = chances.cumsum(axis=2)
+    low, high = ((at_most < (1 + side * INTERVAL) / 2 + 1e-9).sum(axis=2) for side in (-1, 1))
+    inside = (low[..., None] <= np.arange(items)) & (np.arange(items) <= high[..., None])
+
+    hope = mean + 2 * draws.std(axis=1)
+    contenders = np.sort(np.argsort(-hope, kind="stable")[:, :CONTENDERS])
+    rivals = draws[np.arange(people)[:, None], :, contenders]  # (people, contenders, DRAWS)
+    a, b = np.triu_indices(contenders.shape[1], 1)
+    leans = lean(rivals[:, a] - rivals[:, b], noise[:, None, :, 0], noise[:, None, :, 1])
+    gain = _gain(rivals, leans, reliability)
+    order = np.argsort(-gain, kind="stable")
+    pairs = (
+        np.take_along_axis(x, order, axis=1) for x in (contenders[:, a], contenders[:, b], gain)
+    )
+
+    gaps = np.take_along_axis(mean, contenders[:, a], 1) - np.take_along_axis(
+        mean, contenders[:, b], 1
+    )
+    score = mean * _log_odds_per_unit(gaps, (1 + leans.mean(axis=2)) / 2)
+    return Belief(score, chances[..., 0], low + 1, high + 1, (chances * inside).sum(axis=2), *pairs)
+
+
+def _rank_chances(draws: Floats) -> Floats:
+    """(people, items, ranks): the share of draws in which an item has a rank."""
+    people, _, items = draws.shape
+    cells = (np.arange(people)[:, None, None] * items + np.argsort(-draws)) * items + np.arange(
+        items
+    )
+    return (
+        np.bincount(cells.ravel(), minlength=people * items**2).reshape(people, items, items)
+        / DRAWS
+    )
+
+
+def _log_odds_per_unit(gaps: Floats, predicted: Floats) -> Floats:
+    """(people, 1): the factor with which expit(factor × gap) best matches the predicted answers."""
+    factor = np.zeros((len(gaps), 1))
+    for _ in range(12):  # Newton's method, which from zero cannot overshoot here
+        fitted = expit(factor * gaps)
+        slope = (gaps * (predicted - fitted)).sum(axis=1, keepdims=True)
+        factor += slope / (1e-3 + (gaps**2 * fitted * (1 - fitted)).sum(axis=1, keepdims=True))
+    return np.maximum(factor, 0.01)
+
+
+def _gain(rivals: Floats, leans: Floats, reliability: Floats) -> Floats:
+    """(people, pairs): the mutual information, in bits, between an answer and which item is best."""
+    best = (rivals == rivals.max(axis=1, keepdims=True)).astype(np.float32)
+    chance = best.mean(axis=2)[:, None]
+    tilt = reliability[:, None, None] * (leans @ best.mT) / DRAWS
+    joint = np.maximum([chance + tilt, chance - tilt], 0) / 2  # (answer, people, pairs, best)
+    nats = entr(chance).sum(axis=2) + (entr(joint.sum(axis=3)) - entr(joint).sum(axis=3)).sum(
+        axis=0
+    )
+    return np.asarray(np.maximum(nats, 0) / np.log(2))

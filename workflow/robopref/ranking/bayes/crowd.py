@@ -1,0 +1,138 @@
+"""The crowd: people's utilities are normal about a common centre, u ~ N(μ, Σ), both learnt.
+
+μ has a posterior, and each person is judged against the one that leaves their own answers out.
+Σ is estimated: people may differ in how keenly they follow μ, along any normal explanation, and,
+if they are many, in any direction. Whoever is better explained alone counts less toward both.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit, logit
+
+from robopref.arrays import Floats
+from robopref.ranking.bayes.answers import Batch, Noise
+from robopref.ranking.bayes.explanations import Normal
+from robopref.ranking.bayes.fit import Borrowed
+from robopref.ranking.bayes.gaussian import (
+    Factor,
+    GaussianFit,
+    Moments,
+    Sites,
+    Start,
+    on_seen,
+    root,
+)
+from robopref.ranking.bayes.sharing import log_sum
+
+NOISE = Noise(1.0, 0.01)  # utilities are log-odds here, and their size is learnt
+SIZES = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)  # that μ may have
+ROUNDS = 20
+FIRST_VARIANCE = 0.2  # of each way of differing, worth one observation
+PEOPLE_PER_ITEM = 5  # that it takes for a free Σ to count as much as a structured one
+
+
+def fit_crowd(
+    batches: Sequence[Batch], copies: Floats, alone: Floats, normal: Sequence[Normal], seed: int
+) -> Borrowed:
+    """`alone` is each person's log evidence without the others."""
+    priors = Moments(
+        np.array([size * one.mean for one in normal for size in SIZES]),
+        np.array([size**2 * one.covariance for one in normal for size in SIZES]),
+    )
+    items = priors.mean.shape[1]
+    centre = Moments(np.zeros(items), normal[0].covariance)
+    differences = _Differences(normal)
+    members = [_Members(batch, copies[batch.rows], alone[batch.rows]) for batch in batches]
+    share = 0.9
+    for _ in range(ROUNDS):
+        for group in members:
+            group.listen(centre, differences.covariance, share)
+        belonging = sum(float(group.belonging @ group.copies) for group in members)
+        share = (belonging + 2) / (copies.sum() + 3)
+        surprise = sum((group.surprise(items) for group in members), np.zeros((2, items, items)))
+        differences.update(surprise[0], surprise[1], belonging, centre.mean)
+        told = [group.tell(differences.covariance) for group in members]
+        everyone = Factor(*(np.sum(parts, axis=0) for parts in zip(*told, strict=True)))
+        likeliest = np.argmax(fit := everyone.log_mean(priors))
+        centre = everyone.times(Moments(priors.mean[likeliest], priors.covariance[likeliest]))
+
+    spread = differences.covariance
+    for group in members:
+        group.listen(centre, spread, share)
+    evidence = log_sum(fit) - np.log(len(fit)) + sum(group.remainder(share) for group in members)
+    start = Start(Moments(centre.mean, centre.covariance + spread), seed)
+    unit = np.sqrt(np.mean(centre.mean**2 + np.diag(start.prior.covariance)))
+    fits = [GaussianFit(one.sites, one.evidence[:, None], spread, start, unit) for one in members]
+    return Borrowed(fits, np.full(len(alone), share), float(evidence))
+
+
+class _Members:
+    """One batch of people, who exchange messages with the centre."""
+
+    def __init__(self, batch: Batch, copies: Floats, alone: Floats) -> None:
+        self.batch, self.copies, self.alone = batch, copies, alone
+        self.sites = Sites(batch, NOISE)
+        self.message = self.sites.factor(batch.design())
+
+    def listen(self, centre: Moments, spread: Floats, share: float) -> None:
+        """Refit the answers under what the other people say."""
+        self.rest = rest = Factor(-self.message.shift, -self.message.precision).times(
+            on_seen(self.batch, centre)
+        )
+        prior = Moments(rest.mean, rest.covariance + self.batch.among_seen(spread))
+        self.evidence = self.sites.settle(prior, sweeps=1)
+        self.belonging = expit(self.evidence - self.alone + logit(share))
+        self.factor = self.sites.factor(self.batch.design())
+        self.residual = self.factor.blurred(prior)
+
+    def remainder(self, share: float) -> float:
+        """The part of the crowd's log Bayes factor that these people's messages do not carry."""
+        exact = np.logaddexp(np.log(share) + self.evidence - self.alone, np.log1p(-share))
+        return float(self.copies @ (exact - self.message.log_mean(self.rest)))
+
+    def surprise(self, items: int) -> Floats:
+        """The squared residuals, and their expectation: the two terms of the gradient for Σ."""
+        pull, bend = self.residual
+        pairs = (pull[:, :, None] * pull[:, None], bend)
+        return np.array([self._summed(self.belonging[:, None, None] * m, items) for m in pairs])
+
+    def tell(self, spread: Floats) -> Factor:
+        """What these people say about the centre, over all items."""
+        about_zero = on_seen(self.batch, Moments(np.zeros(len(spread)), spread))
+        shift, precision = self.factor.blurred(about_zero)
+        weight = self.belonging[:, None]
+        self.message = Factor(weight * shift, weight[..., None] * precision)
+        shifts = (self.copies[:, None] * self.message.shift).ravel()
+        return Factor(
+            np.bincount(self.batch.seen.ravel(), shifts, len(spread)).astype(float),
+            self._summed(self.message.precision, len(spread)),
+        )
+
+    def _summed(self, matrices: Floats, items: int) -> Floats:
+        cells = self.batch.seen[:, :, None] * items + self.batch.seen[:, None]
+        values = (self.copies[:, None, None] * matrices).ravel()
+        return np.bincount(cells.ravel(), values, items**2).astype(float).reshape(items, items)
+
+
+class _Differences:
+    """Σ: a weighted sum of fixed shapes, plus a free part that is shrunk toward zero."""
+
+    def __init__(self, normal: Sequence[Normal]) -> None:
+        self.shapes = np.array([0 * normal[0].covariance, *(one.covariance for one in normal)])
+        self.variances = np.full(len(self.shapes), FIRST_VARIANCE)
+        self.covariance = self._structured()
+
+    def update(self, observed: Floats, expected: Floats, people: float, centre: Floats) -> None:
+        """MacKay's step for the weights, and an EM step for the free part."""
+        step = self.covariance @ (observed - expected) @ self.covariance
+        free = people * (self.covariance - self._structured()) + step
+        free /= people + PEOPLE_PER_ITEM * len(centre)
+        seen, due = (np.tensordot(self.shapes, terms) for terms in (observed, expected))
+        self.variances = (self.variances**2 * seen + FIRST_VARIANCE) / (self.variances * due + 1)
+        self.shapes[0] = np.outer(centre, centre) / (np.mean(centre**2) + 0.01)
+        half = root(self._structured() + free)
+        self.covariance = half @ half + 1e-6 * np.eye(len(centre))
+
+    def _structured(self) -> Floats:
+        return np.tensordot(self.variances, self.shapes, 1)

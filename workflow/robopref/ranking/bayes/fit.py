@@ -1,0 +1,35 @@
+"""What the two kinds of posterior have in common."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from robopref.arrays import Floats
+
+DRAWS = 500
+
+
+class Posterior(NamedTuple):
+    """The utilities' mean (people, items), draws (people, DRAWS, items), and each draw's noise."""
+
+    mean: Floats
+    draws: Floats
+    noise: Floats  # (people, DRAWS, 2): scale and lapse
+
+
+class Fit(Protocol):
+    """Some hypotheses, each an explanation at a level of noise, fitted to one batch of people."""
+
+    @property
+    def evidence(self) -> Floats:
+        """(people, hypotheses): the log of how much likelier the answers are than by chance."""
+
+    def posterior(self, weights: Floats, quantiles: Floats) -> Posterior:
+        """The mixture with these weights, drawn at `quantiles` (people, DRAWS) if it is discrete."""
+
+
+class Borrowed(NamedTuple):
+    """A way of being like the others, with one hypothesis."""
+
+    fits: Sequence[Fit]  # for each batch
+    share: Floats  # (people,): the chance of being so, before one's own answers
+    log_bayes_factor: float  # of everyone's answers, against their being independent

@@ -1,0 +1,120 @@
+"""The posterior over a list of possible utilities: each is weighted by its likelihood."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from robopref.arrays import Floats, Ints
+from robopref.ranking.bayes.answers import NOISES, Batch, in_order, lean
+from robopref.ranking.bayes.explanations import Sampled
+from robopref.ranking.bayes.fit import Borrowed, Posterior
+from robopref.ranking.bayes.sharing import following, log_bayes_factor, support
+
+TINY = 1e-30
+
+
+class Bank:
+    """The samples of all sampled explanations. A particle is one of them at one level of noise."""
+
+    def __init__(self, explanations: Sequence[Sampled]) -> None:
+        self.utilities = np.concatenate([one.utilities for one in explanations], dtype=np.float32)
+        self.by_item = self.utilities.T.copy()
+        self.sizes = np.tile([len(one.utilities) for one in explanations], len(NOISES))
+
+    def log_likelihood(self, batch: Batch) -> Floats:
+        """(people, particles), relative to answering by chance."""
+        scale, lapse = np.array(NOISES, np.float32).T[..., None]
+        total = np.zeros((len(batch.rows), len(NOISES), len(self.utilities)), np.float32)
+        for winners, losers, strength in zip(
+            batch.winners.T, batch.losers.T, batch.strength.T, strict=True
+        ):
+            codes = winners * len(self.by_item) + losers + strength / 2
+            _, distinct, copies = np.unique(codes, return_index=True, return_inverse=True)
+            gaps = self.by_item[winners[distinct]] - self.by_item[losers[distinct]]
+            terms = lean(gaps[:, None], scale, lapse)
+            terms *= strength[distinct, None, None].astype(np.float32)
+            terms += 1
+            total += np.log(terms, out=terms)[copies]
+        return total.reshape(len(total), -1)
+
+    def spread(self, weights: Floats) -> Floats:
+        """Weights of hypotheses, shared out among their particles."""
+        return np.repeat(weights / self.sizes, self.sizes, axis=-1)
+
+    def posterior(self, weights: Floats, quantiles: Floats) -> Posterior:
+        """The particles with weights (people, particles), and those at the quantiles."""
+        samples = len(self.utilities)
+        mean = weights.reshape(len(weights), -1, samples).sum(axis=1) @ self.utilities
+        chosen: Ints = np.array(
+            [
+                np.searchsorted(c, q)
+                for c, q in zip(weights.cumsum(axis=1)[:, :-1], quantiles, strict=True)
+            ]
+        )
+        return Posterior(
+            mean, self.utilities[chosen % samples], np.array(NOISES)[chosen // samples]
+        )
+
+
+@dataclass
+class SampledFit:
+    """One hypothesis for each level of noise and each sampled explanation, in that order."""
+
+    bank: Bank
+    batch: Batch
+
+    @cached_property
+    def evidence(self) -> Floats:
+        """The mean likelihood of each hypothesis's particles."""
+        likelihood, sizes = self.bank.log_likelihood(self.batch), self.bank.sizes
+        starts = sizes.cumsum() - sizes
+        peaks = np.maximum.reduceat(likelihood, starts, axis=1)
+        relative = np.exp(likelihood - np.repeat(peaks, sizes, axis=1))
+        return np.asarray(peaks + np.log(np.add.reduceat(relative, starts, axis=1) / sizes))
+
+    def posterior(self, weights: Floats, quantiles: Floats) -> Posterior:
+        """Likelihoods are worked out again, since everyone's would not fit in memory."""
+        relative = self.bank.log_likelihood(self.batch)
+        relative -= np.repeat(self.evidence.astype(np.float32), self.bank.sizes, axis=1)
+        return self.bank.posterior(
+            self.bank.spread(weights).astype(np.float32) * np.exp(relative), quantiles
+        )
+
+
+class ConsensusFit:
+    """One hypothesis: the person has the very particle that some share of the others have."""
+
+    def __init__(self, bank: Bank, batch: Batch, log_joint: Floats, alone: Floats) -> None:
+        self.bank, self.batch, self.log_joint, self.alone = bank, batch, log_joint, alone
+        ratio = _ratio(bank, batch, alone)
+        followed = following(log_joint, ratio)
+        self.share = followed.sum(axis=1)
+        predicted = np.maximum((followed * ratio).sum(axis=1), TINY) / self.share
+        self.evidence = (alone[batch.rows] + np.log(predicted))[:, None]
+
+    def posterior(self, weights: Floats, quantiles: Floats) -> Posterior:
+        """The shared particle, given that this person shares it."""
+        ratio = _ratio(self.bank, self.batch, self.alone)
+        joint = following(self.log_joint, ratio) * ratio + TINY
+        return self.bank.posterior(joint / joint.sum(axis=1, keepdims=True), quantiles)
+
+
+def fit_consensus(
+    bank: Bank, batches: Sequence[Batch], copies: Floats, alone: Floats, prior: Floats
+) -> Borrowed:
+    """`alone` is each person's log evidence without the others, and `prior` that of the hypotheses."""
+    log_joint = np.log(bank.spread(prior / prior.sum()))
+    for batch in batches:
+        said = np.log(support(_ratio(bank, batch, alone)))
+        log_joint = log_joint + np.tensordot(copies[batch.rows].astype(np.float32), said, 1)
+    fits = [ConsensusFit(bank, batch, log_joint, alone) for batch in batches]
+    share = in_order(batches, [fit.share for fit in fits])
+    return Borrowed(fits, share, log_bayes_factor(log_joint))
+
+
+def _ratio(bank: Bank, batch: Batch, alone: Floats) -> Floats:
+    return np.asarray(
+        np.exp(bank.log_likelihood(batch) - alone[batch.rows, None].astype(np.float32))
+    )

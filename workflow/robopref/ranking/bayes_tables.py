@@ -1,0 +1,166 @@
+"""The `bayes` ranker on the table of preferences."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from robopref.arrays import Floats, Ints
+from robopref.cohort import respondents
+from robopref.names import ANONYMOUS, fold
+from robopref.ranking.bayes.answers import encode, in_order
+from robopref.ranking.bayes.belief import Belief, believe
+from robopref.ranking.bayes.explanations import Features, Prior, explain, standardised
+from robopref.ranking.bayes.model import Block, Model, fit_blocks
+from robopref.ranking.comparisons import Candidates, grouped
+from robopref.ranking.names import FEATURE_SOURCES, KEYS
+from robopref.stimuli import Stimuli
+
+NEXT_PAIRS, CARES = 3, 3  # rows for each ranking
+KINDS = ("ideal", "feature", "blend", "identity", "others")
+
+
+@dataclass
+class Ranking:
+    """What `bayes` makes of one kind of feedback in one block. Arrays have a row a pattern."""
+
+    keys: pd.DataFrame  # KEYS, with a row for each named person
+    patterns: Ints  # each person's row in the arrays
+    items: Sequence[str]
+    features: Mapping[str, Features]
+    model: Model
+    belief: Belief
+
+    def table(self, **columns: object) -> pd.DataFrame:
+        """Arrays (patterns, rows) as a long table, with each person's keys."""
+        arrays = {name: np.asarray(values)[self.patterns] for name, values in columns.items()}
+        rows = self.keys.index.repeat(next(iter(arrays.values())).shape[1])
+        return self.keys.loc[rows].assign(**{name: a.ravel() for name, a in arrays.items()})
+
+    def next_pairs(self) -> pd.DataFrame:
+        """Rows of next_pairs.tsv."""
+        names, belief = np.array(self.items, object), self.belief
+        return self.table(item_a=names[belief.first], item_b=names[belief.second], gain=belief.gain)
+
+    def explanations(self) -> pd.DataFrame:
+        """Rows of explanations.tsv."""
+        kinds = np.array([name.kind for name, _ in self.model.hypotheses])
+        shares = self.model.weights() @ (kinds[:, None] == KINDS)
+        return self.table(**{f"p_{kind}": shares[:, [k]] for k, kind in enumerate(KINDS)})
+
+    def cares(self) -> pd.DataFrame:
+        """Rows of cares.tsv. The dimensions of a video's embedding mean nothing, and are left out."""
+        named = {s: standardised(one) for s, one in self.features.items() if s != "video"}
+        labels = [(source, name) for source, one in named.items() for name in one.names]
+        if not labels:
+            return pd.DataFrame()
+        values = np.hstack([one.values for one in named.values()])
+        ridge = values.T @ values + 0.1 * len(labels) * np.eye(len(labels))
+        slopes = self.belief.score @ np.linalg.solve(ridge, values.T).T
+
+        shapes = ("more", "less", "middling")
+        alone = np.zeros((*slopes.shape, len(shapes)))
+        places = {label: place for place, label in enumerate(labels)}
+        for (name, _), weight in zip(
+            self.model.hypotheses, self.model.own_weights().T, strict=False
+        ):
+            if (name.source, name.feature) in places:
+                alone[:, places[name.source, name.feature], shapes.index(name.detail)] += weight
+        rest = 1 - alone.sum(axis=(1, 2))[:, None]
+        blended = rest * slopes**2 / np.maximum((slopes**2).sum(axis=1, keepdims=True), 1e-300)
+        shares = alone + blended[..., None] * np.stack(
+            [slopes > 0, slopes < 0, slopes == 0], axis=2
+        )
+
+        top = np.argsort(-shares.sum(axis=2).round(9), kind="stable")[:, :CARES]
+        cells = np.arange(len(top))[:, None], top
+        return self.table(
+            feature=np.array([name for _, name in labels], object)[top],
+            prefers=np.array(shapes, object)[shares[cells].argmax(axis=2)],
+            importance=shares[cells].sum(axis=2),
+            p_alone=alone[cells].sum(axis=2),
+            slope=slopes[cells],
+        )
+
+
+def rank_by_bayes(
+    preferences: pd.DataFrame, candidates: Candidates, stimuli: Stimuli, borrow: bool, seed: int
+) -> Iterator[Ranking]:
+    """A ranking for each kind of feedback and block. No kind learns from another."""
+    described = {
+        block: _describe(stimuli, block, items, seed) for block, items in candidates.items()
+    }
+    for (decoder, feedback), table in preferences.groupby(["decoder", "feedback"]):
+        named = table["participant"] != ANONYMOUS
+        if not named.any():
+            continue
+        table = table if borrow else table[named]
+        numbers, names = respondents(table["participant"])
+        answers = _answers(table.assign(person=numbers), candidates, decoded=bool(decoder))
+        pattern = _patterns(answers, len(names))
+        blocks = []
+        for block, people in answers.items():
+            distinct = dict(sorted({pattern[who]: rows for who, rows in people.items()}.items()))
+            blocks.append(Block(described[block][0], np.array([*distinct]), [*distinct.values()]))
+        models = fit_blocks(blocks, np.bincount(pattern).astype(float), borrow, seed)
+        for (block, people), model in zip(answers.items(), models, strict=True):
+            if who := [person for person in people if names[person] != ANONYMOUS]:
+                keys = pd.DataFrame(
+                    dict(zip(KEYS, (names[who], block, decoder, feedback), strict=True))
+                )
+                rows = np.searchsorted(model.block.people, pattern[who])
+                yield Ranking(
+                    keys, rows, candidates[block], described[block][1], model, _belief(model)
+                )
+
+
+def _describe(
+    stimuli: Stimuli, block: str, items: Sequence[str], seed: int
+) -> tuple[Prior, dict[str, Features]]:
+    """The prior and the features, from these items alone: another block's may be the target."""
+    found = filter(None, (stimuli.describe(block, items, [source]) for source in FEATURE_SOURCES))
+    features = {source: Features(list(table), table.to_numpy()) for source, table in found}
+    paths = [stimuli.paths[fold(item)] for item in items if fold(item) in stimuli.paths]
+    return explain(
+        len(items), paths if len(paths) == len(items) else None, features, seed
+    ), features
+
+
+def _answers(
+    table: pd.DataFrame, candidates: Candidates, decoded: bool
+) -> dict[str, dict[int, Floats]]:
+    """Encoded answers by block and person. A decoder's 0.5 is no tie: it says nothing."""
+    answers: dict[str, dict[int, Floats]] = {}
+    for block, rows in table.groupby("block"):
+        answers[block] = {}
+        for (person,), said in grouped(rows, candidates[block], ["person"]):
+            said = said[said.p != 0.5] if decoded else said
+            answers[block][person] = encode(said.first, said.second, said.p)
+    return answers
+
+
+def _patterns(answers: Mapping[str, Mapping[int, Floats]], people: int) -> Ints:
+    """A number for each person that depends only on their answers, in all blocks.
+
+    People who answered alike are fitted once, and nobody's name or place affects any sum.
+    """
+    said: list[tuple[tuple[str, bytes], ...]] = [()] * people
+    for block, by_person in answers.items():
+        for person, rows in by_person.items():
+            said[person] += ((block, rows.tobytes()),)
+    numbers = {one: number for number, one in enumerate(sorted(set(said)))}
+    return np.array([numbers[one] for one in said])
+
+
+def _belief(model: Model) -> Belief:
+    """The batches' beliefs as one, in the order of the model's people."""
+    parts = []
+    for batch, posterior in model.posteriors():
+        one = believe(posterior, batch.reliability())
+        parts.append(
+            one._replace(
+                **{n: getattr(one, n)[:, :NEXT_PAIRS] for n in ("first", "second", "gain")}
+            )
+        )
+    return Belief(*(in_order(model.batches, arrays) for arrays in zip(*parts, strict=True)))
