@@ -79,13 +79,14 @@ def _rank_by_paper(
         features = _features(stimuli, block, candidates[block])
         rankers = BY_IDENTITY | (BY_FEATURES if features.size else {})
         keys, answers = zip(*grouped(table, candidates[block], KEYS), strict=True)
-        yield (
-            pd.DataFrame(keys, columns=KEYS),
-            {
-                name: np.array([rank(one, features) for one in answers])
-                for name, rank in rankers.items()
-            },
-        )
+        patterns = [one.first.tobytes() + one.second.tobytes() + one.p.tobytes() for one in answers]
+        distinct = dict(zip(patterns, answers, strict=True))
+        rows = pd.Index(list(distinct), object).get_indexer(patterns)
+        scores = {
+            name: np.array([ranker(one, features) for one in distinct.values()])[rows]
+            for name, ranker in rankers.items()
+        }
+        yield pd.DataFrame(keys, columns=KEYS), scores
 
 
 def _features(stimuli: Stimuli, block: str, items: Sequence[str]) -> Floats:

@@ -15,6 +15,7 @@ from robopref.ranking.bayes.answers import Batch, Noise
 from robopref.ranking.bayes.explanations import Normal
 from robopref.ranking.bayes.fit import Borrowed
 from robopref.ranking.bayes.gaussian import (
+    DAMPING,
     Factor,
     GaussianFit,
     Moments,
@@ -77,13 +78,14 @@ class _Members:
 
     def listen(self, centre: Moments, spread: Floats, share: float) -> None:
         """Refit the answers under what the other people say."""
-        self.rest = rest = Factor(-self.message.shift, -self.message.precision).times(
-            on_seen(self.batch, centre)
-        )
-        prior = Moments(rest.mean, rest.covariance + self.batch.among_seen(spread))
-        self.evidence = self.sites.settle(prior, sweeps=1)
+        without = Factor(-self.message.shift, -self.message.precision)
+        self.rest = without.times(on_seen(self.batch, centre))
+        prior = Moments(self.rest.mean, self.rest.covariance + self.batch.among_seen(spread))
+        design = self.batch.design()
+        self.evidence = self.sites.factor(design).log_mean(prior)
+        self.evidence += self.sites.refine(prior, design, np.arange(len(design)), DAMPING)[0]
         self.belonging = expit(self.evidence - self.alone + logit(share))
-        self.factor = self.sites.factor(self.batch.design())
+        self.factor = self.sites.factor(design)
         self.residual = self.factor.blurred(prior)
 
     def remainder(self, share: float) -> float:

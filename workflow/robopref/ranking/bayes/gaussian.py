@@ -12,12 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import erf
 
-from robopref.arrays import Floats
+from robopref.arrays import Floats, Ints
 from robopref.ranking.bayes.answers import Batch, Noise
 from robopref.ranking.bayes.fit import DRAWS, Posterior
 
 PROBIT = 1.7  # expit(x) is within 0.01 of Φ(x / 1.7)
-SWEEPS, DAMPING, SETTLED = 40, 0.7, 0.02
+SWEEPS, DAMPING, SETTLED = 40, 0.8, 0.1
+UNSETTLED = 2.0  # nats, for each standard deviation that sites are still off by
 
 
 class Moments(NamedTuple):
@@ -33,25 +34,29 @@ class Factor(NamedTuple):
     shift: Floats
     precision: Floats
 
-    def blurred(self, prior: Moments) -> "Factor":
-        """The factor that this one makes on a displacement of the prior's mean."""
-        pull = self.shift - _times(self.precision, prior.mean)
-        stiffness = np.eye(pull.shape[-1]) + self.precision @ prior.covariance
-        precision = np.broadcast_to(self.precision, stiffness.shape)
-        solved = np.linalg.solve(stiffness, np.concatenate([pull[..., None], precision], axis=-1))
-        return Factor(solved[..., 0], solved[..., 1:])
-
     def times(self, prior: Moments) -> Moments:
         """The posterior."""
-        (pull, bend), (mean, covariance) = self.blurred(prior), prior
-        return Moments(mean + _times(covariance, pull), covariance - covariance @ bend @ covariance)
+        covariance = np.linalg.solve(self._stiffness(prior).mT, prior.covariance)
+        return Moments(prior.mean + _times(covariance, self._pull(prior)), covariance)
+
+    def blurred(self, prior: Moments) -> "Factor":
+        """The factor that this one makes on a displacement of the prior's mean."""
+        sides = np.concatenate([self._pull(prior)[..., None], self.precision], axis=-1)
+        solved = np.linalg.solve(self._stiffness(prior), sides)
+        return Factor(solved[..., 0], solved[..., 1:])
 
     def log_mean(self, prior: Moments) -> Floats:
         """The log of the factor's expectation under the prior."""
-        stiffness = np.eye(self.shift.shape[-1]) + self.precision @ prior.covariance
-        pull = self.shift - _times(self.precision, prior.mean)
-        quadratic = self.shift * prior.mean + pull * self.times(prior).mean
+        stiffness, pull = self._stiffness(prior), self._pull(prior)
+        moved = _times(prior.covariance, np.linalg.solve(stiffness, pull[..., None])[..., 0])
+        quadratic = (self.shift + pull) * prior.mean + pull * moved
         return np.asarray((quadratic.sum(axis=-1) - np.linalg.slogdet(stiffness)[1]) / 2)
+
+    def _stiffness(self, prior: Moments) -> Floats:
+        return np.eye(self.shift.shape[-1]) + self.precision @ prior.covariance
+
+    def _pull(self, prior: Moments) -> Floats:
+        return self.shift - _times(self.precision, prior.mean)
 
 
 class Sites:
@@ -61,51 +66,63 @@ class Sites:
         self.batch, self.noise = batch, noise
         self.shift, self.precision = np.zeros((2, *batch.strength.shape))
 
-    def factor(self, design: Floats) -> Factor:
+    def factor(self, design: Floats, rows: Ints | slice = slice(None)) -> Factor:
         """The product of each person's sites, on the items that they saw."""
-        weighted = design.mT * self.precision[:, None]
-        return Factor(_times(design.mT, self.shift), weighted @ design)
+        weighted = design.mT * self.precision[rows, None]
+        return Factor(_times(design.mT, self.shift[rows]), weighted @ design)
 
-    def settle(self, prior: Moments, sweeps: int = SWEEPS) -> Floats:
+    def settle(self, prior: Moments) -> Floats:
         """Refine the sites under priors on the seen items, and return each person's log evidence.
 
-        A person's sites stop when they have settled, whoever else is in the batch.
+        A person's sites stop when they have settled, whoever else is in the batch. They may
+        never settle when many answers contradict a low level of noise. The evidence is then not to
+        be trusted, and is marked down so that a noisier level takes over.
         """
-        design = self.batch.design()
-        active = np.ones((len(design), 1), bool)
-        for sweep in range(sweeps + 1):
-            factor = self.factor(design)
-            mean, covariance = factor.times(prior)
-            mean, variance = (
-                _times(design, mean),
-                np.einsum("pas,pas->pa", design @ covariance, design),
-            )
-            rest_variance = variance / np.maximum(1 - variance * self.precision, 1e-6)
-            rest_mean = rest_variance * (mean / variance - self.shift)
-            mass, matched_mean, matched_variance = self._tilted(rest_mean, rest_variance)
-            change = np.abs(matched_mean - mean) / np.sqrt(variance) + np.abs(
-                matched_variance / variance - 1
-            )
-            active &= change.max(axis=1, keepdims=True) > SETTLED
-            if sweep == sweeps or not active.any():
+        design, rows = self.batch.design(), np.arange(len(self.shift))
+        log_scales, change = np.zeros((2, len(rows)))
+        for sweep in range(SWEEPS, -1, -1):
+            own = Moments(prior.mean[rows], prior.covariance[rows])
+            step = DAMPING * (sweep / SWEEPS) ** 2
+            log_scales[rows], change[rows] = self.refine(own, design[rows], rows, step)
+            if not len(rows := rows[change[rows] > SETTLED]):
                 break
-            step = active * DAMPING / (1 + sweep / 10)
-            self.precision += step * (1 / matched_variance - 1 / rest_variance - self.precision)
-            self.shift += step * (
-                matched_mean / matched_variance - rest_mean / rest_variance - self.shift
-            )
+        return (
+            self.factor(design).log_mean(prior)
+            + log_scales
+            - UNSETTLED * (change > SETTLED) * change
+        )
+
+    def refine(
+        self, prior: Moments, design: Floats, rows: Ints, step: float
+    ) -> tuple[Floats, Floats]:
+        """One sweep: the log of the constants that scale the sites, and how far off they were."""
+        shift, precision = self.shift[rows], self.precision[rows]
+        mean, covariance = self.factor(design, rows).times(prior)
+        mean, variance = _times(design, mean), np.einsum("pas,pas->pa", design @ covariance, design)
+        rest_variance = variance / np.maximum(1 - variance * precision, 1e-6)
+        rest_mean = rest_variance * (mean / variance - shift)
+        mass, new_mean, new_variance = self._tilted(
+            self.batch.strength[rows], rest_mean, rest_variance
+        )
+
+        change = np.abs(new_mean - mean) / np.sqrt(variance) + np.abs(new_variance / variance - 1)
+        steps = step * (change.sum(axis=1, keepdims=True) > SETTLED)
+        self.precision[rows] += steps * (1 / new_variance - 1 / variance)
+        self.shift[rows] += steps * (new_mean / new_variance - mean / variance)
         scales = (
             np.log(rest_variance / variance) + rest_mean**2 / rest_variance - mean**2 / variance
         )
-        return np.asarray(factor.log_mean(prior) + (np.log(mass) + scales / 2).sum(axis=1))
+        return (np.log(mass) + scales / 2).sum(axis=1), change.sum(axis=1)
 
-    def _tilted(self, mean: Floats, variance: Floats) -> tuple[Floats, Floats, Floats]:
+    def _tilted(
+        self, strength: Floats, mean: Floats, variance: Floats
+    ) -> tuple[Floats, Floats, Floats]:
         """Mass, mean and variance of a normal gap times its answer's likelihood.
 
         A surprising answer would widen the gap. It is only allowed to move it, which keeps every
         covariance positive.
         """
-        strength = self.batch.strength * (1 - 2 * self.noise.lapse)
+        strength = strength * (1 - 2 * self.noise.lapse)
         total = variance + (PROBIT * self.noise.scale) ** 2
         mass = 1 + strength * erf(mean / np.sqrt(2 * total))
         slope = strength * np.exp(-(mean**2) / (2 * total)) * np.sqrt(2 / np.pi / total) / mass
