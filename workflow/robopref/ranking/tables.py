@@ -50,7 +50,7 @@ def rank_people(
         belief, rows = ranking.belief, ranking.patterns
         uncertainty = {name: getattr(belief, name)[rows].ravel() for name in UNCERTAINTY}
         record(ranking.keys, {"bayes": belief.score[rows]}, **uncertainty)
-        parts["next_pairs"].append(ranking.next_pairs())
+        parts["next_pairs"].append(headline(ranking.next_pairs()))
         parts["explanations"].append(ranking.explanations())
         parts["cares"].append(ranking.cares())
     return {name: _gathered(parts[name], [*KEYS, *COLUMNS[name]]) for name in COLUMNS}

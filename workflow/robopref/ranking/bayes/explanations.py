@@ -11,6 +11,7 @@ import numpy as np
 
 from robopref.arrays import Floats
 
+WEIGHTS = {"ideal path": 4, "ideal point": 0.75, "feature": 1, "blend": 0.5, "identity": 1.25}
 IDEALS = 2000  # drawn for a path; a point in a feature space gets half as many
 WAYPOINTS = 24
 MIDDLING = np.linspace(0.2, 0.8, 5)  # quantiles at which a feature's best value may lie
@@ -67,19 +68,27 @@ def explain(
 ) -> Prior:
     """The prior, from the candidates alone: their paths (points, 3) and features by source.
 
-    A third of the weight is on the items' identity alone. An ideal path counts double, since a
-    path is what the person was shown.
+    A path is what the person was shown, so an ideal path is the likeliest explanation. The axes of
+    a video's embedding are arbitrary, so nobody is taken to care about just one.
     """
     rng = np.random.default_rng(seed)
-    found: list[Sampled | Normal] = []
+    found: list[Sampled | Normal] = [
+        _normal(Name("identity"), WEIGHTS["identity"], np.zeros(items), np.eye(items))
+    ]
     if paths is not None:
-        found += _ideal("trajectories", 2, _distances(np.stack([*map(_thin, paths)]), IDEALS, rng))
-    for source, (names, values) in features.items():
+        distances = _distances(np.stack([*map(_thin, paths)]), IDEALS, rng)
+        found += _ideal("trajectories", WEIGHTS["ideal path"], distances)
+    for source, described in features.items():
+        names, values = standardised(described)
+        if not names:
+            continue
         if source != "trajectories":
-            found += _ideal(source, 1, _distances(values[:, None], IDEALS // 2, rng))
-        found += _by_features(source, *standardised(Features(names, values)), rng)
-    weight = sum(one.weight for one in found) / 2 or 1
-    found.insert(0, _normal(Name("identity"), weight, np.zeros(items), np.eye(items)))
+            distances = _distances(described.values[:, None], IDEALS // 2, rng)
+            found += _ideal(source, WEIGHTS["ideal point"], distances)
+        covariance = values @ values.T / len(names)
+        found.append(_normal(Name("blend", source), WEIGHTS["blend"], np.zeros(items), covariance))
+        if source != "video":
+            found += _single_features(source, names, values, rng)
     sampled = [one for one in found if isinstance(one, Sampled)]
     return Prior(items, sampled, [one for one in found if isinstance(one, Normal)])
 
@@ -104,23 +113,20 @@ def _ideal(source: str, weight: float, distances: Floats) -> Iterator[Sampled | 
         yield _normal(name, 0.25 * weight, utilities.mean(axis=0), np.cov(utilities.T))
 
 
-def _by_features(
+def _single_features(
     source: str, names: Sequence[str], values: Floats, rng: np.random.Generator
-) -> Iterator[Sampled | Normal]:
-    """A weighted sum of all features; or more, less or a middling amount of just one.
+) -> Iterator[Sampled]:
+    """More, less or a middling amount of just one feature.
 
     A feature is only our measure of what the person minds, so its samples are a little blurred,
     in opposite pairs that leave the mean as it is.
     """
     blur = np.kron([[1], [-1]], BLURS[:, None] * rng.normal(size=(len(BLURS), len(values))))
-    if names:
-        covariance = values @ values.T / len(names)
-        yield _normal(Name("blend", source), 0.5, np.zeros(len(values)), covariance)
     for name, column in zip(names, values.T, strict=True):
         shapes = {"more": column + blur, "less": blur - column}
         if len(np.unique(column.round(6))) > 2:
             shapes["middling"] = -np.abs(column - np.quantile(column, MIDDLING)[:, None])
-        weight = 1 / len(names) / len(shapes)
+        weight = WEIGHTS["feature"] / len(names) / len(shapes)
         for shape, utilities in shapes.items():
             yield Sampled(Name("feature", source, name, shape), weight, _unit(utilities))
 

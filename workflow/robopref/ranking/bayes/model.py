@@ -60,11 +60,12 @@ class Model:
         base = np.array([weights[name] for name, _ in self.hypotheses])
         self.prior = np.broadcast_to(base / base.sum(), self.evidence.shape)
 
-    def borrow(self, copies: Floats) -> None:
+    def borrow(self, copies: Floats, habits: Floats) -> None:
         """Let the others set each person's prior, as far as the block's answers support that.
 
         People may be independent, share a hypothesis, form a crowd, or share a particle. These
         four accounts are weighed by how well they predict everyone else's answers together.
+        What they may share is expected to be like their `habits` in other blocks.
         """
         base, alone = self.prior[0], log_sum(self.evidence + np.log(self.prior))
         ratio = self.ratio()
@@ -75,7 +76,8 @@ class Model:
         normal = self.block.prior.normal
         ways = {"roughly": fit_crowd(self.batches, copies, alone, normal, self.seed)}
         if bank := self.bank:
-            ways[""] = fit_consensus(bank, self.batches, copies, alone, base[: len(bank.sizes)])
+            usual = (copies @ habits)[: len(bank.sizes)]
+            ways[""] = fit_consensus(bank, self.batches, copies, alone, usual)
         priors = [np.pad(prior, ((0, 0), (0, len(ways)))) for prior in priors]
         for detail, way in ways.items():
             self._add([(Name("others", detail=detail), 0)], way.fits)
@@ -129,16 +131,19 @@ class Model:
 def fit_blocks(blocks: Sequence[Block], copies: Floats, borrow: bool, seed: int) -> list[Model]:
     """Fit the blocks of one kind of feedback. Person k stands for `copies[k]` who answered alike."""
     models = [Model(block, seed) for block in blocks]
-    for model in models:
-        if borrow and copies[model.block.people].sum() > 1:
-            model.borrow(copies[model.block.people])
-    if len(models) > 1:
-        _learn_habits(models, len(copies))
+    if borrow:
+        for model, habits in zip(models, _habits(models, len(copies)), strict=True):
+            if copies[model.block.people].sum() > 1:
+                model.borrow(copies[model.block.people], habits)
+    for model, habits in zip(models, _habits(models, len(copies)), strict=True):
+        model.prior = habits
     return models
 
 
-def _learn_habits(models: Sequence[Model], people: int) -> None:
-    """Tilt each person's prior toward the hypotheses that explain their other blocks."""
+def _habits(models: Sequence[Model], people: int) -> list[Floats]:
+    """Each block's prior, tilted toward the hypotheses that explain the person's other blocks."""
+    if len(models) == 1:
+        return [models[0].prior]
     known = dict.fromkeys(one for model in models for one in model.hypotheses)
     column = {one: place for place, one in enumerate(known)}
     columns = [[column[one] for one in model.hypotheses] for model in models]
@@ -148,6 +153,7 @@ def _learn_habits(models: Sequence[Model], people: int) -> None:
     total = np.zeros((people, len(SHARES), len(column)))
     for model, own in zip(models, cells, strict=True):
         total[own] += np.log(support(model.ratio()))
-    for model, own in zip(models, cells, strict=True):
-        log_joint = np.log(model.prior)[:, None] + total[own]
-        model.prior = tilted(model.prior, following(log_joint, model.ratio()))
+    return [
+        tilted(model.prior, following(np.log(model.prior)[:, None] + total[own], model.ratio()))
+        for model, own in zip(models, cells, strict=True)
+    ]
