@@ -1,7 +1,7 @@
 """The `bayes` ranker on the table of preferences."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,12 @@ from robopref.cohort import respondents
 from robopref.names import ANONYMOUS, fold
 from robopref.ranking.bayes.answers import encode, in_order
 from robopref.ranking.bayes.belief import Belief, believe
+from robopref.ranking.bayes.borrowing import fit_blocks
 from robopref.ranking.bayes.explanations import Features, Prior, explain, standardised
-from robopref.ranking.bayes.model import Block, Model, fit_blocks
+from robopref.ranking.bayes.model import Block, Model
 from robopref.ranking.comparisons import Candidates, grouped
 from robopref.ranking.names import FEATURE_SOURCES, KEYS
+from robopref.ranking.path_features import SUMMARIES, THIRDS
 from robopref.stimuli import Stimuli
 
 NEXT_PAIRS, CARES = 3, 3  # rows for each ranking
@@ -50,7 +52,7 @@ class Ranking:
         return self.table(**{f"p_{kind}": shares[:, [k]] for k, kind in enumerate(KINDS)})
 
     def cares(self) -> pd.DataFrame:
-        """Rows of cares.tsv. The dimensions of a video's embedding mean nothing, and are left out."""
+        """Rows of cares.tsv. The axes of a video's embedding mean nothing, and are left out."""
         named = {s: standardised(one) for s, one in self.features.items() if s != "video"}
         labels = [(source, name) for source, one in named.items() for name in one.names]
         if not labels:
@@ -88,6 +90,11 @@ def rank_by_bayes(
     preferences: pd.DataFrame, candidates: Candidates, stimuli: Stimuli, borrow: bool, seed: int
 ) -> Iterator[Ranking]:
     """A ranking for each kind of feedback and block. No kind learns from another."""
+    motion = {
+        scene: {item: own | _whole_path(own) for item, own in items.items()}
+        for scene, items in stimuli.motion.items()
+    }
+    stimuli = replace(stimuli, motion=motion)
     described = {
         block: _describe(stimuli, block, items, seed) for block, items in candidates.items()
     }
@@ -113,6 +120,13 @@ def rank_by_bayes(
                 yield Ranking(
                     keys, rows, candidates[block], described[block][1], model, _belief(model)
                 )
+
+
+def _whole_path(features: Mapping[str, float]) -> dict[str, float]:
+    """Features of the whole path from those of its thirds: who minds a vase minds it throughout."""
+    stems = [n.removesuffix(f", {THIRDS[0]}") for n in features if n.endswith(f", {THIRDS[0]}")]
+    thirds = {stem: np.array([features[f"{stem}, {third}"] for third in THIRDS]) for stem in stems}
+    return {stem: float(SUMMARIES[stem.split()[0]](values)) for stem, values in thirds.items()}
 
 
 def _describe(

@@ -78,7 +78,7 @@ def _log_odds_per_unit(gaps: Floats, predicted: Floats) -> Floats:
 
 
 def _gain(rivals: Floats, leans: Floats, reliability: Floats) -> Floats:
-    """(people, pairs): the mutual information, in bits, between an answer and which item is best."""
+    """(people, pairs): the mutual information in bits between an answer and the best item."""
     best = (rivals == rivals.max(axis=1, keepdims=True)).astype(np.float32)
     chance = best.mean(axis=2)[:, None]
     tilt = reliability[:, None, None] * (leans @ best.mT) / DRAWS

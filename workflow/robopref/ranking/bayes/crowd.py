@@ -6,6 +6,7 @@ if they are many, in any direction. Whoever is better explained alone counts les
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
@@ -13,7 +14,6 @@ from scipy.special import expit, logit
 from robopref.arrays import Floats
 from robopref.ranking.bayes.answers import Batch, Noise
 from robopref.ranking.bayes.explanations import Normal
-from robopref.ranking.bayes.fit import Borrowed
 from robopref.ranking.bayes.gaussian import (
     DAMPING,
     Factor,
@@ -33,9 +33,17 @@ FIRST_VARIANCE = 0.2  # of each way of differing, worth one observation
 PEOPLE_PER_ITEM = 5  # that it takes for a free Σ to count as much as a structured one
 
 
+class Crowd(NamedTuple):
+    """The hypothesis of belonging to the crowd."""
+
+    fits: list[GaussianFit]  # for each batch
+    share: float  # of the people who belong
+    log_bayes_factor: float  # of everyone's answers, against their being independent
+
+
 def fit_crowd(
     batches: Sequence[Batch], copies: Floats, alone: Floats, normal: Sequence[Normal], seed: int
-) -> Borrowed:
+) -> Crowd:
     """`alone` is each person's log evidence without the others."""
     priors = Moments(
         np.array([size * one.mean for one in normal for size in SIZES]),
@@ -65,7 +73,7 @@ def fit_crowd(
     start = Start(Moments(centre.mean, centre.covariance + spread), seed)
     unit = np.sqrt(np.mean(centre.mean**2 + np.diag(start.prior.covariance)))
     fits = [GaussianFit(one.sites, one.evidence[:, None], spread, start, unit) for one in members]
-    return Borrowed(fits, np.full(len(alone), share), float(evidence))
+    return Crowd(fits, share, float(evidence))
 
 
 class _Members:

@@ -132,7 +132,7 @@ def _single_features(
 
 
 def _distances(paths: Floats, ideals: int, rng: np.random.Generator) -> Floats:
-    """(ideals, items): the mean distance from paths (items, points, d) to ideals that are like them.
+    """(ideals, items): the mean distance from paths (items, points, d) to ideals like them.
 
     An ideal is part one candidate and part a random mixture of all, so that it follows clusters
     yet may lie between or beyond them. The mixture drifts along the path and differs between axes,

@@ -1,6 +1,5 @@
 """What the two kinds of posterior have in common."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from robopref.arrays import Floats
@@ -24,12 +23,4 @@ class Fit(Protocol):
         """(people, hypotheses): the log of how much likelier the answers are than by chance."""
 
     def posterior(self, weights: Floats, quantiles: Floats) -> Posterior:
-        """The mixture with these weights, drawn at `quantiles` (people, DRAWS) if it is discrete."""
-
-
-class Borrowed(NamedTuple):
-    """A way of being like the others, with one hypothesis."""
-
-    fits: Sequence[Fit]  # for each batch
-    share: Floats  # (people,): the chance of being so, before one's own answers
-    log_bayes_factor: float  # of everyone's answers, against their being independent
+        """The mixture with these weights, drawn at `quantiles` (people, DRAWS) if discrete."""

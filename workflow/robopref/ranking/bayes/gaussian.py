@@ -164,7 +164,7 @@ class GaussianFit:
 
 @dataclass
 class Start:
-    """The random numbers that everyone's draws start from, so that none depends on who came first."""
+    """The random numbers that everyone's draws start from, whatever their place in a batch."""
 
     prior: Moments
     seed: int

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from robopref.arrays import Floats, Ints
-from robopref.ranking.bayes.answers import NOISES, Batch, in_order, lean
+from robopref.ranking.bayes.answers import NOISES, Batch, lean
 from robopref.ranking.bayes.explanations import Sampled
-from robopref.ranking.bayes.fit import Borrowed, Posterior
-from robopref.ranking.bayes.sharing import following, log_bayes_factor, support
+from robopref.ranking.bayes.fit import Posterior
+from robopref.ranking.bayes.sharing import following, support
 
 TINY = 1e-30
 
@@ -101,17 +101,18 @@ class ConsensusFit:
         return self.bank.posterior(joint / joint.sum(axis=1, keepdims=True), quantiles)
 
 
-def fit_consensus(
+def consensus(
     bank: Bank, batches: Sequence[Batch], copies: Floats, alone: Floats, prior: Floats
-) -> Borrowed:
-    """`alone` is each person's log evidence without the others, and `prior` that of the hypotheses."""
+) -> Floats:
+    """(shares, particles): the log of the prior times everyone's support for a shared particle.
+
+    `alone` is each person's log evidence without the others, and `prior` that of the hypotheses.
+    """
     log_joint = np.log(bank.spread(prior / prior.sum()))
     for batch in batches:
         said = np.log(support(_ratio(bank, batch, alone)))
         log_joint = log_joint + np.tensordot(copies[batch.rows].astype(np.float32), said, 1)
-    fits = [ConsensusFit(bank, batch, log_joint, alone) for batch in batches]
-    share = in_order(batches, [fit.share for fit in fits])
-    return Borrowed(fits, share, log_bayes_factor(log_joint))
+    return np.asarray(log_joint)
 
 
 def _ratio(bank: Bank, batch: Batch, alone: Floats) -> Floats:

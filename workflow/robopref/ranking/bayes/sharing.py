@@ -28,11 +28,6 @@ def support(ratio: Floats) -> Floats:
     return SHARES * ratio[:, None] + (1 - SHARES)
 
 
-def log_bayes_factor(log_joint: Floats) -> float:
-    """For sharing against independence, from log prior + Σ log support (shares, options)."""
-    return float(log_sum(log_joint.ravel()) - np.log(len(SHARES)))
-
-
 def following(log_joint: Floats, ratio: Floats) -> Floats:
     """(members, options): the chance of following each option, given only the other members."""
     joint = np.exp(log_joint - log_joint.max(axis=(-2, -1), keepdims=True))
