@@ -15,12 +15,11 @@ from robopref.ranking.bayes.borrowing import fit_blocks
 from robopref.ranking.bayes.explanations import Features, Prior, explain, standardised
 from robopref.ranking.bayes.model import Block, Model
 from robopref.ranking.comparisons import Candidates, grouped
-from robopref.ranking.names import FEATURE_SOURCES, KEYS
+from robopref.ranking.names import FEATURE_SOURCES, KEYS, KINDS, PREFERS
 from robopref.ranking.path_features import SUMMARIES, THIRDS
 from robopref.stimuli import Stimuli
 
-NEXT_PAIRS, CARES = 3, 3  # rows for each ranking
-KINDS = ("ideal", "feature", "blend", "identity", "others")
+CARES = 3  # rows for each ranking
 
 
 @dataclass
@@ -48,7 +47,7 @@ class Ranking:
     def explanations(self) -> pd.DataFrame:
         """Rows of explanations.tsv."""
         kinds = np.array([name.kind for name, _ in self.model.hypotheses])
-        shares = self.model.weights() @ (kinds[:, None] == KINDS)
+        shares = self.model.weights() @ (kinds[:, None] == list(KINDS))
         return self.table(**{f"p_{kind}": shares[:, [k]] for k, kind in enumerate(KINDS)})
 
     def cares(self) -> pd.DataFrame:
@@ -61,7 +60,7 @@ class Ranking:
         ridge = values.T @ values + 0.1 * len(labels) * np.eye(len(labels))
         slopes = self.belief.score @ np.linalg.solve(ridge, values.T).T
 
-        shapes = ("more", "less", "middling")
+        shapes = list(PREFERS)
         alone = np.zeros((*slopes.shape, len(shapes)))
         places = {label: place for place, label in enumerate(labels)}
         for (name, _), weight in zip(
@@ -169,12 +168,5 @@ def _patterns(answers: Mapping[str, Mapping[int, Floats]], people: int) -> Ints:
 
 def _belief(model: Model) -> Belief:
     """The batches' beliefs as one, in the order of the model's people."""
-    parts = []
-    for batch, posterior in model.posteriors():
-        one = believe(posterior, batch.reliability())
-        parts.append(
-            one._replace(
-                **{n: getattr(one, n)[:, :NEXT_PAIRS] for n in ("first", "second", "gain")}
-            )
-        )
+    parts = [believe(posterior, batch.reliability()) for batch, posterior in model.posteriors()]
     return Belief(*(in_order(model.batches, arrays) for arrays in zip(*parts, strict=True)))

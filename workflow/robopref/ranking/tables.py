@@ -9,10 +9,10 @@ from robopref.arrays import Floats
 from robopref.cohort import headline, respondents
 from robopref.names import ANONYMOUS, natural
 from robopref.ranking import metrics
-from robopref.ranking.bayes_tables import KINDS, rank_by_bayes
+from robopref.ranking.bayes_tables import rank_by_bayes
 from robopref.ranking.bradley_terry import bradley_terry
 from robopref.ranking.comparisons import Candidates, Comparisons, grouped
-from robopref.ranking.names import FEATURE_SOURCES, KEYS
+from robopref.ranking.names import FEATURE_SOURCES, KEYS, KINDS
 from robopref.ranking.rankers import BY_FEATURES, BY_IDENTITY
 from robopref.stimuli import Stimuli
 

@@ -7,12 +7,13 @@ from matplotlib.ticker import MaxNLocator
 
 from robopref.cohort import headline
 from robopref.names import natural
-from robopref.ranking.names import HEADLINE_RANKER, RANKERS
+from robopref.ranking.names import HEADLINE_RANKER, PREFERS, RANKERS
 from robopref.report import style
 from robopref.report.results import Results, standard_error
 from robopref.report.style import Panels, Picture
 
-MOST_ITEMS = 20
+MOST_ITEMS, MOST_FEATURES = 20, 8
+PREFERS_COLOURS = dict(zip(PREFERS, (style.BLUE, style.ORANGE, style.GREY), strict=True))
 
 
 def ranking_figures(results: Results) -> Iterator[Picture]:
@@ -74,6 +75,33 @@ def ranking_figures(results: Results) -> Iterator[Picture]:
         "items are in the population's order."
     )
     yield Picture("ranks", panels.figure, caption + best + panels.omitted)
+    yield from _care_figures(results)
+
+
+def _care_figures(results: Results) -> Iterator[Picture]:
+    """The features that people's answers follow, over all blocks."""
+    if (cares := results.leading("ranking/cares")).empty:
+        return
+    rankings = len(cares.drop_duplicates(["participant", "block"]))
+    shares = cares.pivot_table("importance", "feature", "prefers", "sum", fill_value=0) / rankings
+    shares = shares.loc[shares.sum(axis=1).nlargest(MOST_FEATURES).index]
+    axes, left = style.canvas(1.2 + 0.22 * len(shares)).add_subplot(), np.zeros(len(shares))
+    for prefers, colour in PREFERS_COLOURS.items():
+        if prefers in shares:
+            axes.barh(
+                range(len(shares)), shares[prefers], 0.7, left, color=colour, label=PREFERS[prefers]
+            )
+            left = left + shares[prefers].to_numpy()
+    axes.set_yticks(
+        range(len(shares)), [style.short(str(name), 50) for name in shares.index], size=8
+    )
+    axes.set(xlabel="mean importance", xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5))
+    style.shared_legend(axes.figure.figure)
+    caption = (
+        "What people care about: each feature's share in explaining a person's ranking, averaged "
+        "over people and blocks. Short bars mean that no one feature stands out."
+    )
+    yield Picture("cares", axes.figure.figure, caption)
 
 
 def regret_figures(results: Results) -> Iterator[Picture]:

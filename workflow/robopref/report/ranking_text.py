@@ -3,9 +3,15 @@
 import math
 from collections.abc import Iterator
 
+import pandas as pd
+
 from robopref.problems import count, some
+from robopref.ranking.names import KINDS
 from robopref.report.listing import Listing, listing
 from robopref.report.results import Results, standard_error
+
+PERSON = ["block", "feedback", "participant"]
+CLEARLY = 0.5  # the importance from which a feature is named
 
 
 def what_is_preferred(results: Results) -> Iterator[str]:
@@ -24,20 +30,37 @@ def what_is_preferred(results: Results) -> Iterator[str]:
 
 
 def ranking_tables(results: Results) -> Iterator[Listing]:
-    """Each person's favourite."""
-    ranks = results.leading("ranking/ranks")
-    firsts = ranks[ranks["rank"] == 1].groupby(["block", "feedback", "participant"], sort=False)[
-        "item"
-    ]
+    """Each person's favourite, how sure that is, what explains it, and what to show them next."""
+    if (ranks := results.leading("ranking/ranks")).empty:
+        return
+    firsts = ranks[ranks["rank"] == 1].groupby(PERSON, sort=False)
+    table = firsts.agg(item=("item", lambda items: some(items, 4, " = ")), sure=("p_best", "mean"))
+    shares = results.leading("ranking/explanations").set_index(PERSON)
+    table["why"] = shares.rename(columns={f"p_{k}": words for k, words in KINDS.items()})[
+        list(KINDS.values())
+    ].idxmax(axis=1)
+    cares = _top(results, "ranking/cares").query(f"importance >= {CLEARLY}")
+    table["cares"] = cares["feature"].astype("str") + " (" + cares["prefers"].astype("str") + ")"
+    pairs = _top(results, "ranking/next_pairs")
+    table["pair"] = pairs["item_a"] + " and " + pairs["item_b"]
     yield from listing(
-        "Each person's first choice",
+        "Each person's first choice, and the pair to show them next",
         "ranking/ranks.tsv",
-        firsts.agg(lambda items: some(items, 4, " = ")).reset_index(),
+        table.reset_index(),
         block="Block",
         feedback="Feedback",
         participant="Participant",
         item="First choice",
+        sure="Chance that it is their best|.0%",
+        why="Best explained by",
+        cares="Cares about",
+        pair="Show next",
     )
+
+
+def _top(results: Results, name: str) -> pd.DataFrame:
+    """The first of each person's rows, which come in order of merit."""
+    return results.leading(name).drop_duplicates(PERSON).set_index(PERSON)
 
 
 def regret_tables(results: Results) -> Iterator[Listing]:

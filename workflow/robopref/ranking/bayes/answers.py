@@ -56,8 +56,8 @@ class Batch:
     def design(self) -> Floats:
         """(people, answers, seen): turns the seen items' utilities into each answer's gap."""
         seen = self.seen[:, None]
-        return np.subtract(
-            seen == self.winners[..., None], seen == self.losers[..., None], dtype=float
+        return np.asarray(
+            1.0 * (seen == self.winners[..., None]) - (seen == self.losers[..., None])
         )
 
     def reliability(self) -> Floats:
@@ -79,7 +79,7 @@ def batches(people: Sequence[Floats], items: int) -> Iterator[Batch]:
         size = int(np.clip(MOST_CELLS // cells, 1, MOST_PEOPLE))
         for rows in np.split(alike, range(size, len(alike), size)):
             padded = np.tile([0.0, 1.0, 0.0], (len(rows), longest, 1))
-            for place, row in enumerate(rows):
+            for place, row in enumerate(rows.tolist()):
                 padded[place, : len(people[row])] = people[row]
             pairs = padded[..., :2].astype(int)
             unseen = np.ones((len(rows), items), bool)

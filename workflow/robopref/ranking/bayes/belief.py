@@ -10,11 +10,12 @@ from robopref.ranking.bayes.answers import lean
 from robopref.ranking.bayes.fit import DRAWS, Posterior
 
 INTERVAL = 0.9
+NEXT_PAIRS = 3
 CONTENDERS = 12  # the most items among which the next pair is sought
 
 
 class Belief(NamedTuple):
-    """Arrays (people, items), then (people, pairs) with the most useful pair first."""
+    """Arrays (people, items), then (people, NEXT_PAIRS) with the most useful pair first."""
 
     score: Floats
     p_best: Floats
@@ -29,30 +30,30 @@ class Belief(NamedTuple):
 def believe(posterior: Posterior, reliability: Floats) -> Belief:
     """Sum up a posterior. `reliability` (people,) is the strength expected of their next answer."""
     mean, draws, noise = posterior
-    people, _, items = draws.shape
+    people, items = np.arange(len(mean))[:, None], mean.shape[1]
     # Identical items take turns at coming first.
     draws = draws + 1e-5 * np.random.default_rng(0).random((DRAWS, items), np.float32)
-    chances = _rank_chances(draws)
-    at_most = chances.cumsum(axis=2)
-    low, high = ((at_most < (1 + side * INTERVAL) / 2 + 1e-9).sum(axis=2) for side in (-1, 1))
-    inside = (low[..., None] <= np.arange(items)) & (np.arange(items) <= high[..., None])
 
     hope = mean + 2 * draws.std(axis=1)
     contenders = np.sort(np.argsort(-hope, kind="stable")[:, :CONTENDERS])
-    rivals = draws[np.arange(people)[:, None], :, contenders]  # (people, contenders, DRAWS)
+    rivals = draws[people, :, contenders]  # (people, contenders, DRAWS)
     a, b = np.triu_indices(contenders.shape[1], 1)
     leans = lean(rivals[:, a] - rivals[:, b], noise[:, None, :, 0], noise[:, None, :, 1])
-    gain = _gain(rivals, leans, reliability)
-    order = np.argsort(-gain, kind="stable")
-    pairs = (
-        np.take_along_axis(x, order, axis=1) for x in (contenders[:, a], contenders[:, b], gain)
-    )
+    first, second, gain = contenders[:, a], contenders[:, b], _gain(rivals, leans, reliability)
+    top = people, np.argsort(-gain, kind="stable")[:, :NEXT_PAIRS]
 
-    gaps = np.take_along_axis(mean, contenders[:, a], 1) - np.take_along_axis(
-        mean, contenders[:, b], 1
-    )
+    gaps = mean[people, first] - mean[people, second]
     score = mean * _log_odds_per_unit(gaps, (1 + leans.mean(axis=2)) / 2)
-    return Belief(score, chances[..., 0], low + 1, high + 1, (chances * inside).sum(axis=2), *pairs)
+    chances = _rank_chances(draws)
+    return Belief(score, chances[..., 0], *_interval(chances), first[top], second[top], gain[top])
+
+
+def _interval(chances: Floats) -> tuple[Ints, Ints, Floats]:
+    """The central interval of ranks, and what it really holds, as ranks are whole numbers."""
+    at_most, ranks = chances.cumsum(axis=2), np.arange(chances.shape[2])
+    low, high = ((at_most < (1 + side * INTERVAL) / 2 + 1e-9).sum(axis=2) for side in (-1, 1))
+    inside = (low[..., None] <= ranks) & (ranks <= high[..., None])
+    return low + 1, high + 1, (chances * inside).sum(axis=2)
 
 
 def _rank_chances(draws: Floats) -> Floats:

@@ -58,7 +58,7 @@ def fit_crowd(
         for group in members:
             group.listen(centre, differences.covariance, share)
         belonging = sum(float(group.belonging @ group.copies) for group in members)
-        share = (belonging + 2) / (copies.sum() + 3)
+        share = (belonging + 2) / (float(copies.sum()) + 3)
         surprise = sum((group.surprise(items) for group in members), np.zeros((2, items, items)))
         differences.update(surprise[0], surprise[1], belonging, centre.mean)
         told = [group.tell(differences.covariance) for group in members]
