@@ -1,0 +1,58 @@
+"""CPU time and memory of ranking a survey, and how they grow with the number of respondents."""
+
+import argparse
+import resource
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from ranking_common import Study
+from scipy.special import expit
+
+from robopref import tsv
+from robopref.ranking.tables import rank_people, rank_population
+from robopref.stimuli import Stimuli
+
+
+def survey(people: int, items: int, answers: int, soft: bool) -> Study:
+    """Random pairs of items with four features, judged by distance to ideals near one another."""
+    rng = np.random.default_rng(0)
+    points, ideals = rng.normal(size=(items, 4)), rng.normal(0.3, 0.5, (people, 4))
+    names, who = np.array([f"item{k}" for k in range(items)]), np.repeat(range(people), answers)
+    a = rng.integers(items, size=len(who))
+    b = (a + rng.integers(1, items, len(who))) % items
+    far = np.linalg.norm(points - ideals[:, None], axis=2)
+    p = expit(3 * (far[who, b] - far[who, a]) + rng.logistic(size=len(who)))
+    labels = {"participant": who.astype(str), "block": "all", "decoder": "", "feedback": "answer"}
+    table = pd.DataFrame(labels | {"item_a": names[a], "item_b": names[b]})
+    features = pd.DataFrame(points, names, ["a", "b", "c", "d"]).to_dict("index")
+    return table.assign(p_a=p if soft else p.round()), {"all": [*names]}, Stimuli(features=features)
+
+
+def seconds(study: Study) -> float:
+    """What the rule `rank_items` does, the writing of its tables included."""
+    start = time.process_time()
+    with tempfile.TemporaryDirectory() as folder:
+        tables = rank_people(*study) | {"population": rank_population(*study[:2])}
+        for name, table in tables.items():
+            tsv.write(Path(folder, name), table)
+    return time.process_time() - start
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--people", type=int, default=10_000)
+    parser.add_argument("--items", type=int, default=8)
+    parser.add_argument("--answers", type=int, default=10)
+    parser.add_argument("--soft", action="store_true", help="probabilities in place of choices")
+    given = parser.parse_args()
+    small, large = (
+        seconds(survey(people, given.items, given.answers, given.soft))
+        for people in (given.people // 10, given.people)
+    )
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(
+        f"{large:.1f} s of CPU, {large / small:.1f} times that for a tenth; at most {memory:.0f} MB"
+    )
