@@ -130,4 +130,6 @@ def regret_figures(results: Results) -> Iterator[Picture]:
         "Regret: how much further from the target the top-ranked item lies than the best "
         "candidate. Lower is better; whiskers are one standard error across participants."
     )
+    if results["ranking/explanations"]["p_others"].any():
+        caption += " Bayes alone also learns from the other participants (ranking.borrow)."
     yield Picture("regret", axes.figure.figure, caption)
