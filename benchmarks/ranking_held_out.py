@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from ranking_common import Study, read_study
 from scipy import stats
 from scipy.special import log_expit
 
+from ranking_common import Study, read_study
 from robopref.ranking.names import KEYS
 from robopref.ranking.tables import rank_people, rank_population
 

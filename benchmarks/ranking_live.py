@@ -4,8 +4,8 @@ import argparse
 import time
 
 import numpy as np
-from ranking_common import decoded, path_of, random_pairs, ratio, reach
 
+from ranking_common import decoded, path_of, random_pairs, ratio, reach
 from robopref.arrays import Floats
 from robopref.ranking import metrics
 from robopref.ranking.comparisons import Comparisons

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from ranking_common import Study, ratio, read_study
 
+from ranking_common import Study, ratio, read_study
 from robopref.names import fold
 from robopref.ranking import metrics
 from robopref.ranking.names import KEYS, RANKERS

@@ -4,8 +4,8 @@ import argparse
 
 import numpy as np
 import pandas as pd
-from ranking_common import COSTS, ratio, simulated_study
 
+from ranking_common import COSTS, ratio, simulated_study
 from robopref.ranking.tables import rank_people
 
 RANKING = ["participant", "block"]

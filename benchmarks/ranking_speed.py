@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from ranking_common import Study
 from scipy.special import expit
 
+from ranking_common import Study
 from robopref import tsv
 from robopref.ranking.tables import rank_people, rank_population
 from robopref.stimuli import Stimuli
