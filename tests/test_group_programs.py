@@ -1,6 +1,6 @@
 """The linear programs against SciPy's linprog, cases worked by hand, and their known traps."""
 
-from itertools import combinations, permutations
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +9,12 @@ import pytest
 from scipy.optimize import linprog
 from scipy.stats import norm
 
+from group_cohorts import simulate
 from robopref.group import cohesion, graphs
 from robopref.group.centres import chebyshev_centres, space_bound
 from robopref.group.distinctiveness import distinctiveness
 from robopref.group.halfspaces import Polytopes, bisectors
+from robopref.group.slabs import alphas, slabs
 from robopref.group.space import place_items
 from robopref.group.trust import trust_scores
 from robopref.ranking.comparisons import Comparisons
@@ -21,17 +23,10 @@ SOUND_QUALITY = Path(__file__).resolve().parents[2] / "shared/studies/sound-qual
 FREE = (None, None)
 
 
-def cohort(seed, people=20, items=5, q=2, flipped=0.0, asked=1.0, deviation=0.6, soft=False):
+def cohort(*sizes, **options):
     """A space, and the graphs of people who prefer the nearer item."""
-    rng = np.random.default_rng(seed)
-    space = place_items(rng.normal(size=(items, q)), q)
-    ideals = rng.normal(0, deviation, (people, space.shape[1]))
-    who, pair = np.nonzero(rng.random((people, items * (items - 1) // 2)) < asked)
-    first, second = np.array(list(combinations(range(items), 2)))[pair].T
-    distances = np.linalg.norm(ideals[:, None] - space, axis=2)
-    wins = (distances[who, first] < distances[who, second]) ^ (rng.random(len(who)) < flipped)
-    p = 0.5 + (wins - 0.5) * (rng.uniform(0.1, 1, len(who)) if soft else 1)
-    return space, graphs.personal_graphs(Comparisons(items, first, second, p), who)
+    simulated = simulate(*sizes, **options)
+    return simulated.space, simulated.graphs
 
 
 def literal(space, winner, loser):
@@ -106,7 +101,7 @@ def check_people(space, personal):
         region, radius = literal_ball(a, b, lengths)
         assert row.region == region
         if np.isfinite(radius):
-            assert row.radius == pytest.approx(radius, abs=1e-6)
+            assert row.radius == pytest.approx(radius, rel=1e-7, abs=1e-6)
         beyond, weights = (a @ centre - b) / lengths, personal.weight[edges]
         if region == "inconsistent":
             assert row.violation == pytest.approx(
@@ -138,13 +133,15 @@ def graph_of(*answers, items=4):
 @pytest.mark.parametrize("q", [1, 2, 3])
 @pytest.mark.parametrize("seed", range(3))
 def test_centres_agree_with_linprog(seed, q):
-    table = check_people(*cohort(seed, 20, 6, q, 0.06, (1, 0.6, 0.3)[seed], soft=seed == 1))
+    table = check_people(
+        *cohort(seed, 20, 6, q, flipped=0.06, asked=(15, 9, 5)[seed], soft=seed == 1)
+    )
     assert table["region"].nunique() > 1
 
 
 @pytest.mark.parametrize("seed", range(9))
 def test_total_distinctiveness_agrees_with_linprog(seed):
-    space, personal = cohort(seed, items=6, q=1 + seed % 3, asked=0.8)
+    space, personal = cohort(seed, items=6, q=1 + seed % 3, asked=12)
     expected = literal_distinctiveness(everyones(space, personal)).fun
     assert expected > 0
     assert total_distinctiveness(space, personal).sum() == pytest.approx(expected, abs=1e-6)
@@ -154,9 +151,25 @@ def test_total_distinctiveness_agrees_with_linprog(seed):
 def test_alpha_agrees_with_linprog(seed):
     space, personal = cohort(seed, (3, 43, 400)[seed // 3], 6, 1 + seed % 3)
     edges = graphs.population_edges(personal)
-    _, alpha, violation = cohesion.slabs(*slab_rows(space, edges))
+    _, alpha, violation = slabs(*slab_rows(space, edges))
     assert alpha == pytest.approx(literal_slabs(space, edges).fun, abs=1e-6)
     assert violation == pytest.approx(0, abs=1e-7)
+
+
+@pytest.mark.parametrize(("people", "flipped"), [(5, 0), (40, 0.05), (40, 0.4)])
+def test_taking_in_sides_as_needed_gives_the_whole_programs_alpha(people, flipped):
+    space, personal = cohort(people, people, 20, flipped=flipped, asked=100)
+    votes = graphs.Votes.of(personal)
+    normals, offsets, _ = bisectors(space, votes.low, votes.high)
+    p, n = votes.tally(np.random.default_rng(0).poisson(1, (5, people)))
+    expected = [slabs(normals, offsets, *one)[1] for one in zip(p, n, strict=True)]
+    assert alphas(normals, offsets, p, n, np.ones(2)) == pytest.approx(expected, rel=1e-5, abs=1e-6)
+
+
+@pytest.mark.parametrize("thickness", [1e-2, 1e-4])
+def test_a_layout_that_is_nearly_a_line_agrees_with_linprog(thickness):
+    space, personal = cohort(7, 30, 6, flipped=0.1, asked=6)
+    check_people(place_items(space * [1, thickness], 2), personal)
 
 
 @pytest.mark.skipif(not SOUND_QUALITY.is_dir(), reason="needs ../shared/studies/sound-quality")
@@ -172,7 +185,7 @@ def test_real_listeners_agree_with_linprog():
         assert (check_people(space, personal)["region"] == "inconsistent").any()
         assert np.isfinite(total_distinctiveness(space, personal)).all()
         edges = graphs.population_edges(personal)
-        _, alpha, violation = cohesion.slabs(*slab_rows(space, edges))
+        _, alpha, violation = slabs(*slab_rows(space, edges))
         if (expected := literal_slabs(space, edges)).status == 0:
             assert (alpha, violation) == pytest.approx((expected.fun, 0), abs=1e-6)
         else:
@@ -205,7 +218,7 @@ def test_the_minority_is_distinctive():
 
 def test_two_even_splits_hold_the_mean_between_them():
     rows = np.ones((2, 1)), np.array([-1.0, 1]), np.full(2, 0.5), np.full(2, 100)
-    mean, alpha, violation = cohesion.slabs(*rows)
+    mean, alpha, violation = slabs(*rows)
     assert [*mean, alpha, violation] == pytest.approx([0, 1 / norm.ppf(0.598), 0], abs=1e-6)
 
 
@@ -247,7 +260,7 @@ def test_trap_an_empty_polytope_does_not_stop_the_others():
 
 def test_trap_contradictory_majorities_are_relaxed():
     rows = np.array([[1.0], [-1]]), np.array([0.0, -1]), np.array([1, 0.95]), np.full(2, 100)
-    mean, _, violation = cohesion.slabs(*rows)  # all say x ≤ 0, and 95% say x ≥ 1
+    mean, _, violation = slabs(*rows)  # all say x ≤ 0, and 95% say x ≥ 1
     assert [*mean, violation] == pytest.approx([0, 0.9], abs=1e-6)
 
 
@@ -261,7 +274,7 @@ def test_trap_a_cycle_has_no_violation_and_is_inconsistent():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_trap_the_order_of_rows_does_not_pick_the_optimum(seed):
-    space, personal = cohort(seed, people=(2, 4, 20)[seed % 3], flipped=0.1, asked=0.6)
+    space, personal = cohort(seed, people=(2, 4, 20)[seed % 3], flipped=0.1, asked=6)
     order, ones = np.random.default_rng(seed).permutation(personal.number), np.ones(personal.number)
     before, after = Polytopes.of(personal, space), Polytopes.of(personal.select(order), space)
     assert distinctiveness(after, ones)[0] == pytest.approx(
@@ -278,7 +291,7 @@ def test_trap_alpha_is_a_lower_bound_and_spread_is_not(flipped):
     rows = [slab_rows(space, graphs.population_edges(personal)) for space, personal in cohorts]
     assert np.median([cohesion.spread(*row) for row in rows]) == pytest.approx(0.6, rel=0.1)
     if not flipped:
-        assert max(cohesion.slabs(*row)[1] for row in rows) < 0.6
+        assert max(slabs(*row)[1] for row in rows) < 0.6
 
 
 def test_trap_distinctiveness_has_the_items_unit():
@@ -304,7 +317,7 @@ def test_the_population_graph_counts_people():
 
 
 def test_cycles_agree_with_trying_every_walk():
-    _, personal = cohort(6, people=30, flipped=0.3, asked=0.9)
+    _, personal = cohort(6, people=30, flipped=0.3, asked=9)
     walks = [w for size in (3, 4, 5) for w in permutations(range(5), size) if w[0] == min(w)]
     expected = []
     for rows in personal.rows():

@@ -23,11 +23,11 @@ rule score_trust:
         "../scripts/score_trust.py"
 
 
-step = plan.step("analyse_group", env="group", settings=["group"], gathers=True)
+step = plan.step("analyse_group", env="group", settings=["group", "seed"], gathers=True)
 
 
 rule analyse_group:
-    """Preference graphs, polytopes and Chebyshev centres, distinctiveness, and slabs."""
+    """Graphs, centres, distinctiveness, cohesion and teams, and a held-out test of the space."""
     input:
         preferences=rules.collect_preferences.output.preferences,
         stimuli=plan.if_planned(rules.describe_stimuli.output.stimuli),
@@ -37,6 +37,12 @@ rule analyse_group:
         blocks=step.result("group/blocks.tsv"),
         space=step.result("group/space.tsv"),
         graph=step.result("group/graph.tsv"),
+        edges=step.result("group/edges.tsv"),
+        validation=step.result("group/validation.tsv"),
+        teams=step.result("group/teams.tsv"),
+        proposal=step.result("group/proposal.tsv"),
+        agreement=step.result("group/agreement.tsv"),
+        agreement_summary=step.result("group/agreement_summary.tsv"),
         people=report(step.result("group/people.tsv"), "../report/people.rst", category="Group"),
         population=report(
             step.result("group/population.tsv"), "../report/cohesion.rst", category="Group"

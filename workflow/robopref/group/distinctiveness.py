@@ -4,6 +4,7 @@ import cvxpy as cp
 import numpy as np
 
 from robopref.arrays import Floats, Ints
+from robopref.group.centres import violation
 from robopref.group.halfspaces import Polytopes
 from robopref.group.solver import minimise
 
@@ -17,12 +18,10 @@ def distinctiveness(polytopes: Polytopes, people: Ints) -> tuple[Floats, Floats]
     number, q = polytopes.number, polytopes.dimensions
     if not len(polytopes.owner):
         return np.zeros(number), np.zeros(q)
-    x, z, size = cp.Variable(q), cp.Variable(number * q), cp.Variable(number * q)
-    slack, counts = cp.Variable(len(polytopes.owner)), np.repeat(people, q)
-    answers = polytopes.normals @ x + polytopes.matrix() @ z - slack - polytopes.offsets
+    x, points, size = cp.Variable(q), cp.Variable(number * q), cp.Variable(number * q)
+    z, counts = points - x[np.tile(np.arange(q), number)], np.repeat(people, q)
     minimise(
-        [polytopes.weights @ slack, counts @ size],
-        [answers, -slack, z - size, -z - size],
-        cp.sum_squares(cp.multiply(np.sqrt(counts), z)) + cp.sum_squares(x),
+        [violation(polytopes, points), (counts @ size, [z - size, -z - size])],
+        shortest=cp.hstack([cp.multiply(np.sqrt(counts), z), x]),
     )
     return np.abs(z.value).reshape(number, q).sum(axis=1), np.array(x.value)

@@ -6,8 +6,10 @@ from itertools import islice, pairwise
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
-from robopref.arrays import Floats, Ints
+from robopref.arrays import Bools, Floats, Ints
 from robopref.ranking.comparisons import Comparisons
 
 MOST_CYCLES = 1000  # counting stops here: their number can grow exponentially
@@ -25,9 +27,16 @@ class Graphs:
 
     def rows(self) -> list[slice]:
         """Each graph's edges."""
-        return [
-            slice(*ends) for ends in pairwise(np.searchsorted(self.owner, range(self.number + 1)))
-        ]
+        return slices(self.owner, self.number)
+
+    def keep(self, edges: Bools) -> "Graphs":
+        """The same graphs, with only some of their edges."""
+        ends = self.winner[edges], self.loser[edges]
+        return Graphs(self.number, self.owner[edges], *ends, self.weight[edges])
+
+    def comparisons(self, items: int) -> Comparisons:
+        """The edges as soft comparisons."""
+        return Comparisons(items, self.winner, self.loser, (1 + self.weight) / 2)
 
     def select(self, owners: Ints) -> "Graphs":
         """Some of the graphs, numbered afresh in the order given."""
@@ -35,6 +44,39 @@ class Graphs:
         owner = np.repeat(np.arange(len(owners)), stops - starts)
         rows = starts[owner] + np.arange(len(owner)) - np.searchsorted(owner, owner)
         return Graphs(len(owners), owner, self.winner[rows], self.loser[rows], self.weight[rows])
+
+
+@dataclass(frozen=True)
+class Votes:
+    """Graphs as two sparse matrices (graphs, pairs) of confidences: for `low`, and for `high`."""
+
+    low: Ints
+    high: Ints
+    for_low: sparse.csr_array
+    for_high: sparse.csr_array
+
+    @classmethod
+    def of(cls, graphs: Graphs) -> "Votes":
+        """With one column for each pair that any graph has an edge between."""
+        low, high = np.sort([graphs.winner, graphs.loser], axis=0)
+        codes = low * (high.max(initial=0) + 1) + high
+        _, examples, pair = np.unique(codes, return_index=True, return_inverse=True)
+        shape = graphs.number, len(examples)
+        sides = (
+            sparse.csr_array((graphs.weight[side], (graphs.owner[side], pair[side])), shape=shape)
+            for side in (graphs.winner == low, graphs.winner == high)
+        )
+        return cls(low[examples], high[examples], *sides)
+
+    def tally(self, people: Ints) -> tuple[Floats, Floats]:
+        """The share p for `low` of the n who decided each pair, if people[..., k] have graph k."""
+        wins, losses = people @ self.for_low.sign(), people @ self.for_high.sign()
+        return wins / np.maximum(wins + losses, 1), wins + losses
+
+
+def slices(owner: Ints, number: int) -> list[slice]:
+    """The rows of each of `number` owners, in an array sorted by owner."""
+    return [slice(*ends) for ends in pairwise(np.searchsorted(owner, range(number + 1)).tolist())]
 
 
 def personal_graphs(comparisons: Comparisons, people: Ints) -> Graphs:
@@ -62,28 +104,36 @@ def distinct(graphs: Graphs) -> tuple[Graphs, Ints]:
     return graphs.select(examples), pattern_of
 
 
+def unnamed(graphs: Graphs) -> Graphs:
+    """The same graphs in an order that ignores names, so that seeded draws do too."""
+    patterns, pattern_of = distinct(graphs)
+    return patterns.select(np.sort(pattern_of))
+
+
 def count_cycles(graphs: Graphs) -> Ints:
     """The number of simple cycles in each graph. Consistent preferences have none."""
-    edges = list(zip(graphs.winner.tolist(), graphs.loser.tolist(), strict=True))
-    cycles = (nx.simple_cycles(nx.DiGraph(edges[rows])) for rows in graphs.rows())
+    looped = graphs.keep(_on_a_cycle(graphs))
+    edges = list(zip(looped.winner.tolist(), looped.loser.tolist(), strict=True))
+    cycles = (edges[rows] and nx.simple_cycles(nx.DiGraph(edges[rows])) for rows in looped.rows())
     return np.array([sum(1 for _ in islice(found, MOST_CYCLES)) for found in cycles], dtype=int)
+
+
+def _on_a_cycle(graphs: Graphs) -> Bools:
+    """Whether each edge's ends are strongly connected, in all the graphs at once."""
+    ends = np.array([graphs.winner, graphs.loser]) * graphs.number + graphs.owner
+    nodes, (start, end) = np.unique(ends, return_inverse=True)
+    links = sparse.csr_array((graphs.weight, (start, end)), shape=(len(nodes),) * 2)
+    _, component = connected_components(links, connection="strong")
+    return np.asarray(component[start] == component[end])
 
 
 def population_edges(graphs: Graphs) -> pd.DataFrame:
     """For each pair that anyone decided: winner, loser, n, and the winner's share p ≥ 0.5."""
-    low, high = np.minimum(graphs.winner, graphs.loser), np.maximum(graphs.winner, graphs.loser)
-    votes = pd.Series(graphs.winner == low, dtype=float).groupby([low, high]).agg(["mean", "size"])
-    first, second = (votes.index.get_level_values(level).to_numpy() for level in (0, 1))
-    share = votes["mean"].to_numpy()
-    winner = np.where(share >= 0.5, first, second)
-    return pd.DataFrame(
-        {
-            "winner": winner,
-            "loser": first + second - winner,
-            "n": votes["size"].to_numpy(),
-            "p": np.maximum(share, 1 - share),
-        }
-    )
+    votes = Votes.of(graphs)
+    share, n = votes.tally(np.ones(graphs.number, int))
+    winner = np.where(share >= 0.5, votes.low, votes.high)
+    loser, p = votes.low + votes.high - winner, np.maximum(share, 1 - share)
+    return pd.DataFrame({"winner": winner, "loser": loser, "n": n.astype(int), "p": p})
 
 
 def one_graph(winner: Ints, loser: Ints) -> Graphs:

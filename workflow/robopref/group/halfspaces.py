@@ -1,9 +1,11 @@
 """Preferences as half-spaces: a person's ideal point is nearer the item that they prefer."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial.distance import cdist
 
 from robopref.arrays import Bools, Floats, Ints
 from robopref.group.graphs import Graphs
@@ -22,6 +24,11 @@ def bisectors(space: Floats, winner: Ints, loser: Ints) -> tuple[Floats, Floats,
     return normals, np.sum(normals * (space[winner] + space[loser])[apart], axis=1) / 2, apart
 
 
+def squared_distances(first: Floats, second: Floats) -> Floats:
+    """From each of the points (m, q) to each of the points (n, q): (m, n)."""
+    return np.asarray(cdist(first, second, "sqeuclidean"))
+
+
 @dataclass(frozen=True)
 class Polytopes:
     """`number` polytopes in q dimensions: row i says normals[i] · x[owner[i]] ≤ offsets[i]."""
@@ -38,6 +45,18 @@ class Polytopes:
         normals, offsets, apart = bisectors(space, graphs.winner, graphs.loser)
         return cls(graphs.number, graphs.owner[apart], normals, offsets, graphs.weight[apart])
 
+    @classmethod
+    def join(cls, parts: Sequence["Polytopes"]) -> "Polytopes":
+        """All the parts' polytopes, in order. Those of fewer dimensions are free in the rest."""
+        starts, q = np.cumsum([0, *(p.number for p in parts)]), max(p.dimensions for p in parts)
+        return cls(
+            int(starts[-1]),
+            np.concatenate([p.owner + start for p, start in zip(parts, starts, strict=False)]),
+            np.vstack([np.pad(p.normals, [(0, 0), (0, q - p.dimensions)]) for p in parts]),
+            np.concatenate([p.offsets for p in parts]),
+            np.concatenate([p.weights for p in parts]),
+        )
+
     @property
     def dimensions(self) -> int:
         """q."""
@@ -45,9 +64,13 @@ class Polytopes:
 
     def select(self, chosen: Bools) -> "Polytopes":
         """Some of the polytopes, numbered afresh."""
-        rows, numbers = chosen[self.owner], np.cumsum(chosen) - 1
+        kept = self.keep(chosen[self.owner])
+        return replace(kept, number=int(chosen.sum()), owner=(np.cumsum(chosen) - 1)[kept.owner])
+
+    def keep(self, rows: Bools) -> "Polytopes":
+        """The same polytopes, with only some of their sides."""
         parts = self.normals[rows], self.offsets[rows], self.weights[rows]
-        return Polytopes(int(chosen.sum()), numbers[self.owner[rows]], *parts)
+        return Polytopes(self.number, self.owner[rows], *parts)
 
     def matrix(self) -> sparse.csr_array:
         """A, such that A @ x.ravel() has every row's aᵀx for the points x (number, q)."""
