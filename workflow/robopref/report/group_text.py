@@ -1,96 +1,168 @@
-"""The group analysis, in sentences and tables."""
+"""The group analysis, in sentences. None reports on a space that explains nothing."""
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
-from robopref.problems import some
-from robopref.report.listing import Listing, listing
+import pandas as pd
+
+from robopref.group import verdicts
+from robopref.problems import count, some
+from robopref.report import group_listings
+from robopref.report.group_words import PREDICTORS, estimate, span
+from robopref.report.listing import Listing
 from robopref.report.results import Results
+
+MOST_IN_FULL = 4  # blocks whose failed test is spelt out
+WARNINGS = {
+    verdicts.NOTHING: (
+        "the space explains nothing that held-out answers can show, since shuffled item positions "
+        "predict them about as well. Its centres, distinctiveness, cohesion and teams are not "
+        "findings; the preference graphs do not depend on it"
+    ),
+    verdicts.WEAK: (
+        "the space is only weakly supported. It beats the average shuffle of the items' positions, "
+        "but not every one"
+    ),
+    verdicts.SHARED: (
+        "the space fits what people share, but their own centres predict no better than the "
+        "population's ranking, so the differences between them may be noise"
+    ),
+    verdicts.UNTESTED: (
+        "the space could not be tested, which takes four items and named people with two answers "
+        "each. What is measured in it may mean nothing"
+    ),
+}
 
 
 def caveats(results: Results) -> Iterator[str]:
     """What a reader must know before looking at the figures."""
-    for note, blocks in results["group/blocks"].groupby("note", sort=False)["block"]:
+    population, spaces = results.leading("group/population"), results["group/blocks"]
+    for verdict, warning in WARNINGS.items():
+        if blocks := list(population.loc[population["verdict"] == verdict, "block"]):
+            in_full = verdict == verdicts.NOTHING and len(blocks) <= MOST_IN_FULL
+            scores = [f" {results.heading(b)}{_scores(results, b)}" for b in blocks if in_full]
+            yield _about(results, blocks, warning) + "".join(scores)
+    shares = results.leading("group/validation")
+    better = shares[(shares["predictor"] == verdicts.LEARNT) & (shares["lead_high"] < 0)]
+    if len(better):
+        advice = (
+            "a space learnt from the answers predicts clearly better: set group.space to learnt"
+        )
+        yield _about(results, better["block"], advice)
+    if len(learnt := spaces[spaces["source"] == verdicts.LEARNT]):
+        fitted = (
+            "the space is learnt from these same answers, and α and the spread take it as given"
+        )
+        yield _about(results, learnt["block"], fitted)
+    for note, names in spaces.groupby("note", sort=False)["block"]:
         if note:
-            yield f"{some(blocks)}: {note}."
+            yield _about(results, names, note)
 
 
 def who_differs(results: Results) -> Iterator[str]:
-    """Each block's most distinctive people."""
-    for block, table in results.by_block("group/people").items():
-        apart = table[table["distinctiveness"] > 0].sort_values(
-            "distinctiveness", ascending=False, kind="stable"
-        )
+    """Each block's most distinctive people, and how far that can be believed."""
+    people = results.by_block("group/people")
+    meaningless, rows = _sorted_out(results.leading("group/population").dropna(subset="people"))
+    if meaningless:
+        scores = f" {_scores(results, meaningless[0])}" if len(meaningless) == 1 else ""
+        yield _unknown(results, meaningless) + scores
+    for row in rows:
+        table = people[row.block]
+        apart = table[table["distinctiveness"] > 0].nlargest(len(table), "distinctiveness")
         furthest = ", ".join(
-            f"{row.participant} ({row.distinctiveness:.2f})" for row in apart.head(3).itertuples()
+            f"{one.participant} ({one.distinctiveness:.2f})" for one in apart.head(3).itertuples()
         )
-        sentence = f"{len(apart):,} of {len(table):,} stand apart from the group's reference point"
-        sentence += f", furthest {furthest}." if furthest else "."
+        text = f"{len(apart):,} of {len(table):,} stand apart from the group's reference point"
+        text += f", furthest {furthest}." if furthest else "."
         if unfitted := (table["region"] == "inconsistent").sum():
-            sentence += f" For {unfitted:,}, no point of the space fits all their answers."
-        yield results.heading(block) + sentence
+            text += f" For {unfitted:,}, no point of the space fits all their answers."
+        if row.verdict == verdicts.UNTESTED:
+            text += " The space could not be tested."
+        else:
+            text += f" {_scores(results, row.block)}"
+            text += "" if row.verdict == verdicts.PERSONAL else " So the differences may be noise."
+        if rho := estimate(row, "trust_rho"):
+            text += f" Distinctiveness and trust have a rank correlation of {rho}."
+        yield results.heading(row.block) + text
 
 
 def how_cohesive(results: Results) -> Iterator[str]:
-    """How widely each block's people scatter."""
-    for row in results.leading("group/population").dropna(subset="alpha").itertuples():
-        sentence = f"People's ideal points deviate by at least α = {row.alpha:.2f}"
-        sentence += (
-            ", and the answers fix no estimate"
-            if math.isnan(row.spread)
-            else f", and by an estimated {row.spread:.2f}"
-        )
-        yield results.heading(row.block) + sentence + " (the items' own scatter is 1)."
+    """How widely each block's people scatter, and which teams they form."""
+    meaningless, rows = _sorted_out(results.leading("group/population").dropna(subset="alpha"))
+    if meaningless:
+        yield _unknown(results, meaningless)
+    for row in rows:
+        if math.isnan(row.spread):
+            text = "The answers fix no estimate of how far people's ideal points deviate."
+        else:
+            text = (
+                f"People's ideal points deviate by {row.spread:.2f} (95% interval "
+                f"{span(row, 'spread')}), where the items' own scatter is 1."
+            )
+        text += f" The paper's α is {estimate(row, 'alpha')}."
+        if row.verdict in (verdicts.WEAK, verdicts.UNTESTED):
+            text += " The space behind these is not confirmed."
+        yield " ".join([results.heading(row.block) + text, *_teams(results, row.block)])
 
 
 def group_tables(results: Results) -> Iterator[Listing]:
-    """The spaces, the population's cohesion, and each person."""
-    yield from listing(
-        "The space of each block",
-        "group/blocks.tsv",
-        results["group/blocks"],
-        block="Block",
-        source="Made from",
-        dimensions="Dimensions|.0f",
-        variance_kept="Variance kept|.0%",
-        note="Note",
+    """The spaces, the population's cohesion, the teams, and each person."""
+    yield from group_listings.space_tables(results)
+    yield from group_listings.population_tables(results)
+    yield from group_listings.team_tables(results)
+    yield from group_listings.people_tables(results)
+
+
+def _sorted_out(population: pd.DataFrame) -> tuple[list[str], list[Any]]:
+    """The blocks whose space explains nothing, and the rows of the others."""
+    nothing = population["verdict"] == verdicts.NOTHING
+    return list(population.loc[nothing, "block"]), list(population[~nothing].itertuples())
+
+
+def _about(results: Results, blocks: Any, text: str) -> str:
+    """A sentence, which names its blocks if the study has several."""
+    return (
+        f"{some(blocks, 4)}: {text}." if len(results.leads) > 1 else f"{text[0].upper()}{text[1:]}."
     )
-    yield from listing(
-        "Cohesion",
-        "group/population.tsv",
-        results["group/population"],
-        block="Block",
-        feedback="Feedback",
-        alpha="α|.2f",
-        spread="Spread|.2f",
-        violation="Violation|.2f",
-        people="People|,.0f",
-        sharing="At the reference|,.0f",
-        within_alpha="Within α|.0%",
-        within_2alpha="Within 2α|.0%",
+
+
+def _unknown(results: Results, blocks: list[str]) -> str:
+    return _about(results, blocks, "this cannot be said, as the items' space explains nothing")
+
+
+def _scores(results: Results, block: str) -> str:
+    """The held-out test in a sentence. The space in use comes first."""
+    used, *others = results.by_block("group/validation")[block].itertuples()
+    rest = ", ".join(f"{PREDICTORS[row.predictor]} {row.share:.0%}" for row in others)
+    interval = f" (95% interval {ends})" if (ends := span(used, "share", ".0%")) else ""
+    return (
+        f"{PREDICTORS[used.predictor].capitalize()} predict {used.share:.0%}{interval} of "
+        f"{count(int(used.answers), 'held-out answer')}; {rest}."
     )
-    people = results.leading("group/people").sort_values(
-        "distinctiveness", ascending=False, kind="stable"
-    )
-    yield from listing(
-        "Each person, the most distinctive first",
-        "group/people.tsv",
-        people,
-        participant="Participant",
-        block="Block",
-        region="Region",
-        distinctiveness="Distinctiveness|.2f",
-        radius="Radius|.2f",
-        violation="Violation|.2f",
-        cycles="Cycles|.0f",
-        trust="Trust|.0f",
-    )
-    yield from listing(
-        "Trust scores",
-        "group/trust.tsv",
-        results["group/trust"],
-        participant="Participant",
-        trust="Trust (0 to 100)|.1f",
-        answered="Answered|,",
-        unanswered="Unanswered|,",
-    )
+
+
+def _teams(results: Results, block: str) -> Iterator[str]:
+    if (teams := results.by_block("group/teams").get(block)) is None:
+        return
+    people = results.by_block("group/people")[block]
+    if len(teams) == 1:
+        yield "The answers show no separate teams."
+    else:
+        tastes = some(f"{row.people:,.0f} for {row.item}" for row in teams.itertuples())
+        sure = people["team_probability"].mean()
+        yield f"They form {len(teams)} teams ({tastes}), on average {sure:.0%} sure of each member."
+    for row in results.by_block("group/proposal").get(block, pd.DataFrame()).itertuples():
+        certain, alike = (
+            people[people["place"] == 1],
+            people[people["place"].between(0, 1, "neither")],
+        )
+        members = [some(certain["participant"])] if len(certain) else []
+        if len(alike):
+            members.append(f"any {alike['place'].sum():.0f} of {some(alike['participant'])}")
+        yield (
+            f"The most cohesive {row.people:,.0f} are {', with '.join(members)}: their scatter is "
+            f"{row.scatter:.2f} against everyone's {row.cohort_scatter:.2f}."
+        )
+        if row.item:
+            yield f"They prefer {row.item} most, which wins {row.wins:.0%} of its comparisons."
