@@ -119,13 +119,14 @@ def test_the_number_of_teams_comes_from_the_data():
 @pytest.mark.parametrize("seed", range(20))
 def test_the_proposed_team_is_the_best_of_all(seed):
     draw = np.random.default_rng(seed)
-    mean, variance, people = draw.normal(size=(8, 2)), draw.random(8) / 3, draw.integers(1, 3, 8)
-    everyone = np.array(list(combinations(np.repeat(np.arange(8), people), 4)))
-    scatters = mean[everyone].var(axis=1).sum(axis=1) + variance[everyone].mean(axis=1)
-    standing = teams.Standing(None, mean, variance)
-    taken = proposal.most_cohesive(standing, people, 4)
-    assert np.repeat(np.arange(8), taken).tolist() == everyone[scatters.argmin()].tolist()
-    assert proposal.scatter(standing, taken) ** 2 == pytest.approx(scatters.min())
+    orders = np.argsort(draw.random((8, 6)), axis=1)
+    tastes, people = (orders - 2.5) / np.sqrt(17.5), draw.integers(1, 3, 8)
+    everyone, rho = np.repeat(np.arange(8), people), spearmanr(orders, axis=1).statistic
+    best = max(rho[np.ix_(team, team)].mean() for team in combinations(everyone, 4))
+    taken = proposal.most_cohesive(tastes, people, 4)
+    assert taken.sum() == 4
+    assert np.all(taken <= people)
+    assert proposal.likeness(tastes, taken) == pytest.approx(best)
 
 
 def test_one_lucky_win_does_not_make_a_favourite():

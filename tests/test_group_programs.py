@@ -100,8 +100,9 @@ def check_people(space, personal):
             continue
         region, radius = literal_ball(a, b, lengths)
         assert row.region == region
+        close = 1e-6 * max(1, np.abs(centre).max() / 5)  # nearly parallel sides meet far out
         if np.isfinite(radius):
-            assert row.radius == pytest.approx(radius, rel=1e-7, abs=1e-6)
+            assert row.radius == pytest.approx(radius, abs=close)
         beyond, weights = (a @ centre - b) / lengths, personal.weight[edges]
         if region == "inconsistent":
             assert row.violation == pytest.approx(
@@ -116,7 +117,12 @@ def check_people(space, personal):
 
 def total_distinctiveness(space, personal):
     patterns, pattern_of = graphs.distinct(personal)
-    return distinctiveness(Polytopes.of(patterns, space), np.bincount(pattern_of))[0][pattern_of]
+    return standing_apart(Polytopes.of(patterns, space), np.bincount(pattern_of))[0][pattern_of]
+
+
+def standing_apart(polytopes, people):
+    regions = chebyshev_centres(polytopes, 3)[0]["region"].to_numpy()
+    return distinctiveness(polytopes, people, regions == "inconsistent")
 
 
 def sides(*rows):
@@ -212,7 +218,7 @@ def test_the_less_confident_of_two_contradictions_gives_way():
 
 def test_the_minority_is_distinctive():
     two = Polytopes(2, np.arange(2), np.array([[1.0], [-1]]), np.array([0.0, -2]), np.ones(2))
-    distances, reference = distinctiveness(two, np.array([3, 1]))  # three x ≤ 0, one x ≥ 2
+    distances, reference = standing_apart(two, np.array([3, 1]))  # three x ≤ 0, one x ≥ 2
     assert [*distances, *reference] == pytest.approx([0, 2, 0], abs=1e-6)
 
 
@@ -277,8 +283,8 @@ def test_trap_the_order_of_rows_does_not_pick_the_optimum(seed):
     space, personal = cohort(seed, people=(2, 4, 20)[seed % 3], flipped=0.1, asked=6)
     order, ones = np.random.default_rng(seed).permutation(personal.number), np.ones(personal.number)
     before, after = Polytopes.of(personal, space), Polytopes.of(personal.select(order), space)
-    assert distinctiveness(after, ones)[0] == pytest.approx(
-        distinctiveness(before, ones)[0][order], abs=1e-5
+    assert standing_apart(after, ones)[0] == pytest.approx(
+        standing_apart(before, ones)[0][order], abs=1e-5
     )
     assert chebyshev_centres(after, 3)[1] == pytest.approx(
         chebyshev_centres(before, 3)[1][order], abs=1e-5

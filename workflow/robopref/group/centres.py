@@ -76,11 +76,14 @@ def _largest_balls(
         room = ((half_widths / units)[boxed] - r[boxed])[:, None]
         rows += [x[boxed] - room, -x[boxed] - room]
     minimise([(-np.ones(r.size) @ r, rows)], shortest=x)
-    return x.value * units[:, None], np.where(r.value < SMALLEST_RADIUS, 0, r.value * units)
+    centres, radii = x.value * units[:, None], r.value * units
+    # Only a ball that really fits counts: rounding can open a crack between far, thin sides.
+    np.minimum.at(radii, owner, polytopes.room(centres))
+    return centres, np.where(radii < SMALLEST_RADIUS * units, 0, radii)
 
 
 def _least_violation(polytopes: Polytopes) -> tuple[Floats, Floats]:
     x = cp.Variable(polytopes.number * polytopes.dimensions)
     minimise([violation(polytopes, x)], shortest=x)
-    beyond = np.maximum(polytopes.matrix() @ x.value - polytopes.offsets, 0)
-    return np.reshape(x.value, (polytopes.number, -1)), polytopes.total(polytopes.weights * beyond)
+    points = np.reshape(x.value, (polytopes.number, -1))
+    return points, polytopes.total(polytopes.weights * np.maximum(0, -polytopes.room(points)))

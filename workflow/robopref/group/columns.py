@@ -20,7 +20,7 @@ COLUMNS = {
         least_trust most_trust""",
     "validation": "block feedback predictor people answers share± lead±",
     "teams": "block feedback team people x. deviation lapse item wins trust",
-    "proposal": "block feedback people x. scatter cohort_scatter item wins trust",
+    "proposal": "block feedback people x. likeness cohort_likeness item wins trust",
     "agreement": "block feedback participant gap gap_others same_order same_order_others",
     "agreement_summary": "feedback people gap± gap_others± same_order± same_order_others±",
 }

@@ -3,25 +3,33 @@
 import cvxpy as cp
 import numpy as np
 
-from robopref.arrays import Floats, Ints
+from robopref.arrays import Bools, Floats, Ints
 from robopref.group.centres import violation
 from robopref.group.halfspaces import Polytopes
 from robopref.group.solver import minimise
 
 
-def distinctiveness(polytopes: Polytopes, people: Ints) -> tuple[Floats, Floats]:
+def distinctiveness(
+    polytopes: Polytopes, people: Ints, inconsistent: Bools
+) -> tuple[Floats, Floats]:
     """Minimise Σₖ ‖zᵏ‖₁ subject to aᵢᵏᵀ(x + zᵏ) ≤ bᵢᵏ: each ‖zᵏ‖₁, and the reference x.
 
     `people[k]` share polytope k. One empty polytope would make the program infeasible for all, so
-    each person is first held to the points that violate their own answers least.
+    the `inconsistent` are first held to the points that violate their own answers least.
     """
     number, q = polytopes.number, polytopes.dimensions
     if not len(polytopes.owner):
         return np.zeros(number), np.zeros(q)
     x, points, size = cp.Variable(q), cp.Variable(number * q), cp.Variable(number * q)
     z, counts = points - x[np.tile(np.arange(q), number)], np.repeat(people, q)
-    minimise(
-        [violation(polytopes, points), (counts @ size, [z - size, -z - size])],
-        shortest=cp.hstack([cp.multiply(np.sqrt(counts), z), x]),
+    relaxed, strict = (
+        polytopes.keep(some[polytopes.owner]) for some in (inconsistent, ~inconsistent)
     )
+    stages, rows = [], [z - size, -z - size]
+    if len(relaxed.owner):
+        stages += [violation(relaxed, points)]
+    if len(strict.owner):
+        rows += [strict.matrix() @ points - strict.offsets]
+    shortest = cp.hstack([cp.multiply(np.sqrt(counts), z), x])
+    minimise([*stages, (counts @ size, rows)], shortest)
     return np.abs(z.value).reshape(number, q).sum(axis=1), np.array(x.value)

@@ -24,6 +24,14 @@ def bisectors(space: Floats, winner: Ints, loser: Ints) -> tuple[Floats, Floats,
     return normals, np.sum(normals * (space[winner] + space[loser])[apart], axis=1) / 2, apart
 
 
+def margins(edges: Graphs, space: Floats, points: Floats) -> Floats:
+    """How far each edge's own point (edges, q) lies on the winner's side of its bisector."""
+    normals, offsets, apart = bisectors(space, edges.winner, edges.loser)
+    found = np.zeros(len(apart))
+    found[apart] = offsets - np.sum(normals * points[apart], axis=1)
+    return found
+
+
 def squared_distances(first: Floats, second: Floats) -> Floats:
     """From each of the points (m, q) to each of the points (n, q): (m, n)."""
     return np.asarray(cdist(first, second, "sqeuclidean"))
@@ -78,6 +86,10 @@ class Polytopes:
         columns = self.owner[:, None] * q + np.arange(q)
         parts = self.normals.ravel(), columns.ravel(), q * np.arange(rows + 1)
         return sparse.csr_array(parts, shape=(rows, self.number * q))
+
+    def room(self, points: Floats) -> Floats:
+        """How far each polytope's point (number, q) lies inside each of its sides."""
+        return np.asarray(self.offsets - np.sum(self.normals * points[self.owner], axis=1))
 
     def total(self, values: Floats | Bools) -> Floats:
         """The sum of a value over each polytope's rows."""

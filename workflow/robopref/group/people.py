@@ -11,7 +11,7 @@ from robopref.group import graphs
 from robopref.group.centres import BOUNDED, INCONSISTENT, centre_of, chebyshev_centres, space_bound
 from robopref.group.columns import spell_out
 from robopref.group.distinctiveness import distinctiveness
-from robopref.group.halfspaces import Polytopes, bisectors
+from robopref.group.halfspaces import Polytopes, margins
 from robopref.group.trust import relate
 
 ZERO = 1e-6
@@ -29,7 +29,8 @@ class People:
         self.patterns, self.pattern_of = graphs.distinct(personal)
         self.counts, polytopes = np.bincount(self.pattern_of), Polytopes.of(self.patterns, space)
         table, centres = chebyshev_centres(polytopes, space_bound(space))
-        distances, self.reference = distinctiveness(polytopes, self.counts)
+        inconsistent = (table["region"] == INCONSISTENT).to_numpy()
+        distances, self.reference = distinctiveness(polytopes, self.counts, inconsistent)
         table = table.assign(
             **spell_out({"x.": centres}),
             cycles=graphs.count_cycles(self.patterns),
@@ -41,9 +42,8 @@ class People:
 
     def edges(self) -> pd.DataFrame:
         """Everyone's graph, and how far their centre lies on the wrong side of each edge."""
-        edges, miss = self.personal, np.full(len(self.personal.owner), np.nan)
-        normals, offsets, apart = bisectors(self.space, edges.winner, edges.loser)
-        miss[apart] = np.sum(normals * self.centres[edges.owner[apart]], axis=1) - offsets
+        edges = self.personal
+        miss = -margins(edges, self.space, self.centres[edges.owner])
         ends = {"item_a": self.items[edges.winner], "item_b": self.items[edges.loser]}
         table = pd.DataFrame(
             ends | {"weight": edges.weight, "miss": np.where(miss < ZERO, 0, miss)}

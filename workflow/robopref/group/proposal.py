@@ -5,7 +5,6 @@ import numpy as np
 from robopref.arrays import Floats, Ints
 from robopref.group.graphs import Graphs
 from robopref.group.halfspaces import squared_distances
-from robopref.group.teams import Standing
 from robopref.ranking.bradley_terry import bradley_terry
 from robopref.ranking.comparisons import Comparisons
 
@@ -13,48 +12,41 @@ MOST_STARTS, MOST_STEPS = 100, 20
 SWAPS = 20  # patterns tried on each side of the team's edge
 
 
-def most_cohesive(standing: Standing, people: Ints, size: int) -> Ints:
-    """How many of the `people` of each pattern make the team of least scatter, by local search."""
-    starts = standing.mean[:: -(-len(people) // MOST_STARTS)]
-    teams = [_gather(standing, people, size, start) for start in starts]
-    return min(teams, key=lambda taken: round(scatter(standing, taken), 7))
-
-
-def scatter(standing: Standing, taken: Ints) -> float:
-    """The root of a team's expected squared distance from its own middle. It counts doubt about
-    where someone stands, so that having answered little is not taken for agreeing.
+def likeness(tastes: Floats, taken: Ints) -> float:
+    """The expected rank correlation between the item orders of two draws from a team, which has
+    `taken[k]` people of taste k. Doubt about an order shortens a taste, so having answered little
+    is not taken for agreeing.
     """
-    return float(np.sqrt(max(0, taken @ _costs(standing, middle(standing, taken)) / taken.sum())))
+    return float(np.sum((taken @ tastes / taken.sum()) ** 2))
 
 
-def middle(standing: Standing, taken: Ints) -> Floats:
-    """The mean ideal point of a team with so many people of each pattern."""
-    return np.asarray(taken @ standing.mean / taken.sum())
+def most_cohesive(tastes: Floats, people: Ints, size: int) -> Ints:
+    """How many of the `people` of each taste make the team of most likeness, by local search."""
+    starts = tastes[:: -(-len(people) // MOST_STARTS)]
+    teams = [_gather(tastes, people, size, start) for start in starts]
+    return max(teams, key=lambda taken: round(likeness(tastes, taken), 7))
 
 
-def _costs(standing: Standing, point: Floats) -> Floats:
-    return np.asarray(squared_distances(point[None], standing.mean)[0] + standing.variance)
-
-
-def _gather(standing: Standing, people: Ints, size: int, point: Floats) -> Ints:
-    """Take those nearest the point and move it to their middle. When that changes nothing, swap a
-    member for an outsider if that helps, and go on.
+def _gather(tastes: Floats, people: Ints, size: int, total: Floats) -> Ints:
+    """Take those most like the team's total taste, and sum it anew. When that changes nothing,
+    swap a member for an outsider if that helps, and go on.
     """
     taken = np.zeros_like(people)
     for _ in range(MOST_STEPS):
-        costs, before = _costs(standing, point), taken.copy()
-        order = np.argsort(costs.round(7), kind="stable")
+        fits, before = tastes @ total, taken.copy()
+        order = np.argsort(-fits.round(7), kind="stable")
         taken[order] = np.diff(np.minimum(np.cumsum(people[order]), size), prepend=0)
         if np.array_equal(taken, before):
             out = order[taken[order] > 0][-SWAPS:]
             into = order[taken[order] < people[order]][:SWAPS]
-            moves = squared_distances(standing.mean[out], standing.mean[into]) / size
-            gains = (costs[out, None] - costs[into] + moves).round(7)
-            if gains.max(initial=0) <= 0:
+            gains = 2 * (fits[into] - fits[out, None]) + squared_distances(
+                tastes[out], tastes[into]
+            )
+            if gains.max(initial=0) < 1e-7:
                 break
-            leaves, joins = np.unravel_index(gains.argmax(), gains.shape)
+            leaves, joins = np.unravel_index(gains.round(7).argmax(), gains.shape)
             taken[[out[leaves], into[joins]]] += [-1, 1]
-        point = middle(standing, taken)
+        total = taken @ tastes
     return taken
 
 

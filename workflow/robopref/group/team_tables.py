@@ -41,11 +41,11 @@ class Teams:
         """The most cohesive team of that size, and each person's share of a place in it: people
         who answered alike are interchangeable, and names must not choose among them.
         """
-        counts = self.people.counts
-        taken = proposal.most_cohesive(self.standing, counts, size)
-        row = self._describe(taken) | spell_out({"x.": proposal.middle(self.standing, taken)})
-        row["scatter"] = proposal.scatter(self.standing, taken)
-        row["cohort_scatter"] = proposal.scatter(self.standing, counts)
+        counts, tastes = self.people.counts, self.standing.taste
+        taken = proposal.most_cohesive(tastes, counts, size)
+        row = self._describe(taken) | spell_out({"x.": taken @ self.standing.mean / size})
+        row["likeness"] = proposal.likeness(tastes, taken)
+        row["cohort_likeness"] = proposal.likeness(tastes, counts)
         return pd.DataFrame([row]), (taken / counts)[self.people.pattern_of]
 
     def _describe(self, taken: Ints) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, softmax
+from scipy.stats import rankdata
 
 from robopref.arrays import Floats, Ints
 from robopref.group.graphs import Graphs, Votes, distinct, unnamed
@@ -58,7 +59,7 @@ class Standing:
 
     membership: Floats  # the probability of each team (graphs, teams)
     mean: Floats  # of the ideal point (graphs, q)
-    variance: Floats  # its expected squared distance from that mean
+    taste: Floats  # the expected ranks of the items, centred and of length one if certain
 
 
 class Evidence:
@@ -74,6 +75,8 @@ class Evidence:
         ) / 2
         self.fewest = self.wrong.min(axis=1)
         self.wrong -= self.fewest[:, None]
+        ranks = rankdata(squares.T, axis=1) - (len(space) + 1) / 2
+        self.tastes = ranks / np.linalg.norm(ranks, axis=1, keepdims=True)
         self.volumes = np.sum(self.nodes**2, axis=1) / (2 * REACH**2)  # logs, up to a constant
 
     def weigh(self, mixture: Mixture) -> tuple[Floats, Floats, Floats]:
@@ -117,9 +120,8 @@ class Evidence:
         priors, fits, joint = self.weigh(mixture)
         places = fits * (np.exp(mixture.weights) @ priors + 1e-280)
         places /= places.sum(axis=1, keepdims=True)
-        mean = places @ self.nodes
-        variance = places @ np.sum(self.nodes**2, axis=1) - np.sum(mean**2, axis=1)
-        return Standing(joint / joint.sum(axis=1, keepdims=True), mean, variance)
+        membership = joint / joint.sum(axis=1, keepdims=True)
+        return Standing(membership, places @ self.nodes, places @ self.tastes)
 
 
 def find_teams(personal: Graphs, space: Floats, rng: np.random.Generator) -> Mixture:

@@ -16,7 +16,7 @@ from robopref.arrays import Floats, Ints
 from robopref.group import verdicts
 from robopref.group.centres import chebyshev_centres, space_bound
 from robopref.group.graphs import Graphs, distinct, unnamed
-from robopref.group.halfspaces import Polytopes, bisectors
+from robopref.group.halfspaces import Polytopes, margins
 from robopref.group.intervals import mean_interval, with_interval
 from robopref.group.unfolding import unfold
 from robopref.ranking.bradley_terry import bradley_terry
@@ -103,12 +103,10 @@ def centres_predict(folds: Sequence[Fold], layouts: Sequence[Sequence[Floats]]) 
     sizes = [part.number for part in parts]
     bounds = np.repeat([space_bound(space) for *_, space in tasks], sizes)
     centres = np.split(chebyshev_centres(Polytopes.join(parts), bounds)[1], np.cumsum(sizes)[:-1])
-    hits = []
-    for (_, asker, edges, space), found in zip(tasks, centres, strict=True):
-        normals, offsets, apart = bisectors(space, edges.winner, edges.loser)
-        inside = np.zeros(len(apart))
-        inside[apart] = offsets - np.sum(normals * found[asker[apart], : space.shape[1]], axis=1)
-        hits.append(_hits(inside))
+    hits = [
+        _hits(margins(edges, space, found[asker, : space.shape[1]]))
+        for (_, asker, edges, space), found in zip(tasks, centres, strict=True)
+    ]
     return np.concatenate(hits).reshape(len(layouts), -1)
 
 

@@ -24,7 +24,7 @@ PREDICTOR_COLOURS = dict(
         strict=True,
     )
 )
-EXAMPLES = 4
+EXAMPLES = 3
 
 
 def group_figures(results: Results) -> Iterator[Picture]:
@@ -89,34 +89,36 @@ def _centres(results: Results) -> Iterator[Picture]:
 
 
 def _examples(results: Results) -> Iterator[Picture]:
-    """A few people of the largest block: one of each region, then the most distinctive."""
+    """A few people of the largest block. Its items go by number, as the panels are small."""
     if not (blocks := results.by_block("group/people")):
         return
-    block, edges = max(blocks, key=lambda name: len(blocks[name])), results.leading("group/edges")
-    edges = edges[edges["block"] == block]
-    people = blocks[block][blocks[block]["participant"].isin(edges["participant"])]
-    if people.empty:
+    block = max(blocks, key=lambda name: len(blocks[name]))
+    if (edges := results.by_block("group/edges").get(block)) is None:
         return
-    people = people.sort_values("distinctiveness", kind="stable")
-    chosen = pd.concat([people.drop_duplicates("region"), people.tail(1), people.head(EXAMPLES)])
+    space = results["group/space"][results["group/space"]["block"] == block]
+    numbers = {item: str(number) for number, item in enumerate(space["item"], start=1)}
+    people = blocks[block][blocks[block]["participant"].isin(edges["participant"])]
+    people = people.assign(seen=group_space.in_frame(space, people))
+    people = people.sort_values(["seen", "radius", "cycles"], ascending=False, kind="stable")
+    chosen = pd.concat([people.drop_duplicates("region"), people.head(EXAMPLES)])
     chosen = chosen.drop_duplicates("participant").head(EXAMPLES)
-    columns = (figure := style.canvas(5.2)).subplots(2, EXAMPLES).T
-    for axes in columns[len(chosen) :].flat:
-        axes.remove()
-    for number, (above, below) in enumerate(columns[: len(chosen)]):
-        person, row = chosen.iloc[[number]], chosen.iloc[number]
+    graphs, maps = (figure := style.canvas(6.2)).subfigures(2, height_ratios=[3, 4]).flat
+    for number, row in enumerate(chosen.itertuples()):
+        above, below = (part.add_subplot(1, EXAMPLES, number + 1) for part in (graphs, maps))
         own = edges[edges["participant"] == row.participant]
-        title = f"{style.short(row.participant, 16)}: {count(int(row.cycles), 'cycle')}"
-        above.set_title(title)
-        draw_graph(above, own.assign(p=(1 + own["weight"]) / 2), own_order(own))
-        below.set_title(f"{row.region}, distinctiveness {row.distinctiveness:.2f}", size=8)
-        space = _draw_map(below, results, block)
-        group_space.draw_polytope(below, space, person, own)
+        above.set_title(f"{style.short(row.participant, 16)}: {count(int(row.cycles), 'cycle')}")
+        draw_graph(above, own.assign(p=(1 + own["weight"]) / 2), order := own_order(own))
+        above.set_yticklabels([f"{style.short(item)} ({numbers[item]})" for item in order])
+        below.set_title(f"{row.region}, distinctiveness {row.distinctiveness:.2f}", size=8.5)
+        group_space.draw_items(below, space.assign(item=space["item"].map(numbers)))
+        group_space.draw_polytope(below, space, chosen.iloc[[number]], own)
+        _warn(below, results, block)
     caption = (
         f"{results.heading(block)}A few people's preference graphs, and the polytopes that those "
         "make. Each line is the bisector of a pair that the person decided. The shaded region "
         "agrees with all their answers, and the cross is the centre of its largest ball. Where no "
-        "point agrees with all, the cross violates them least, and misses the orange lines."
+        "point agrees with all, the cross violates them least, and misses the orange lines. "
+        "A cross on the frame lies beyond it."
     )
     yield Picture("polytopes", figure, caption)
 
@@ -131,7 +133,7 @@ def _distinctiveness(results: Results) -> Iterator[Picture]:
                 _draw_histogram(axes, table["distinctiveness"])
             else:
                 _draw_trust(axes, table.dropna(subset="trust"), population)
-            _warn(axes, population.verdict)
+            _warn(axes, results, block)
         caption = (
             "Distinctiveness: how far a person must stand from the group's reference point for "
             "their answers to hold. At zero they agree with it as far as any point does."
@@ -183,7 +185,7 @@ def _agreement(results: Results) -> Iterator[Picture]:
     caption = (
         "A person's centre from their EEG against the one from their buttons, averaged over the "
         "blocks, with 95% intervals across people. Other people's buttons show how much of that "
-        "agreement is common to everyone."
+        "agreement is common to everyone. Blocks whose space explains nothing are included."
     )
     yield Picture("agreement", figure, caption)
 
@@ -192,21 +194,17 @@ def _maps(blocks: Mapping[str, pd.DataFrame]) -> Panels:
     return Panels(blocks, 4.2, most_columns=2) if len(blocks) <= 4 else Panels(blocks, 3.2)
 
 
-def _draw_map(axes: Axes, results: Results, block: str) -> pd.DataFrame:
-    """Draw the block's items, and return their rows."""
-    space = results["group/space"][results["group/space"]["block"] == block]
-    group_space.draw_items(axes, space)
-    _warn(axes, results.by_block("group/population")[block]["verdict"].iloc[0])
-    return space
+def _draw_map(axes: Axes, results: Results, block: str) -> None:
+    group_space.draw_items(axes, results["group/space"][results["group/space"]["block"] == block])
+    _warn(axes, results, block)
 
 
-def _warn(axes: Axes, verdict: str) -> None:
+def _warn(axes: Axes, results: Results, block: str) -> None:
     """The warning travels with the figure, which is also saved as a file of its own."""
-    if verdict == verdicts.NOTHING:
-        text = f"this space {VERDICTS[verdict]}"
-        axes.text(
-            0.99, 0.99, text, transform=axes.transAxes, ha="right", va="top", c=style.RED, size=8
-        )
+    if results.by_block("group/population")[block]["verdict"].iloc[0] == verdicts.NOTHING:
+        look: Any = {"c": style.RED, "size": 8, "bbox": {"fc": "white", "lw": 0, "pad": 1}}
+        text = f"this space {VERDICTS[verdicts.NOTHING]}"
+        axes.text(0.98, 0.98, text, transform=axes.transAxes, ha="right", va="top", **look)
 
 
 def _draw_estimate(axes: Axes, row: Any, name: str, line: float, **look: Any) -> None:

@@ -99,8 +99,8 @@ def team_tables(results: Results) -> Iterator[Listing]:
         results.leading("group/proposal"),
         block="Block",
         people="People|,.0f",
-        scatter="Scatter|.2f",
-        cohort_scatter="Everyone's scatter|.2f",
+        likeness="Likeness|.2f",
+        cohort_likeness="Everyone's likeness|.2f",
         **taste,
     )
 

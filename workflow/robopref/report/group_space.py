@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from robopref.arrays import Floats
+from robopref.arrays import Bools, Floats
 from robopref.report import style
 from robopref.report.labels import name_points
 
@@ -17,14 +17,19 @@ REGIONS = {
     "inconsistent": (style.ORANGE, "X"),
 }
 TEAM_COLOURS = (style.BLUE, style.ORANGE, style.GREEN, style.PURPLE, style.SKY, style.RED)
-MARGIN = 1.2  # round the items
+MARGIN = 1.0  # round the items
 MOST_BISECTORS = 60
+
+
+def in_frame(space: pd.DataFrame, people: pd.DataFrame) -> Bools:
+    """Whose centres can be drawn where they are."""
+    return np.asarray(np.abs(_plane(people)).max(axis=1) < _reach(space))
 
 
 def draw_items(axes: Axes, space: pd.DataFrame) -> None:
     """The items with their names. This also sets the frame, so it comes first."""
     items = _plane(space)
-    reach, flat = np.abs(items).max() + MARGIN, not items[:, 1].any()
+    reach, flat = _reach(space), not items[:, 1].any()
     size = 18 if len(items) <= style.MOST_LABELS else 4
     axes.scatter(items[:, 0], items[:, 1], size, style.INK, marker="s", label="item", zorder=4)
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1, xlabel="x1", ylabel="x2")
@@ -107,6 +112,10 @@ def _mark(axes: Axes, points: Floats, **look: Any) -> None:
 
 def _ring(centre: Floats, radius: float, colour: str, dashes: str = "-") -> Circle:
     return Circle((centre[0], centre[1]), radius, fill=False, color=colour, lw=0.8, ls=dashes)
+
+
+def _reach(space: pd.DataFrame) -> float:
+    return float(np.abs(_plane(space)).max() + MARGIN)
 
 
 def _points(table: pd.DataFrame) -> Floats:

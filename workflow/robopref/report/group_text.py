@@ -80,7 +80,7 @@ def who_differs(results: Results) -> Iterator[str]:
         if row.verdict == verdicts.UNTESTED:
             text += " The space could not be tested."
         else:
-            text += f" {_scores(results, row.block)}"
+            text += f" {_scores(results, row.block, verdicts.RANKING)}"
             text += "" if row.verdict == verdicts.PERSONAL else " So the differences may be noise."
         if rho := estimate(row, "trust_rho"):
             text += f" Distinctiveness and trust have a rank correlation of {rho}."
@@ -128,17 +128,19 @@ def _about(results: Results, blocks: Any, text: str) -> str:
 
 
 def _unknown(results: Results, blocks: list[str]) -> str:
-    return _about(results, blocks, "this cannot be said, as the items' space explains nothing")
+    text = "this cannot be said, as the space explains nothing that held-out answers can show"
+    return _about(results, blocks, text)
 
 
-def _scores(results: Results, block: str) -> str:
-    """The held-out test in a sentence. The space in use comes first."""
+def _scores(results: Results, block: str, *only: str) -> str:
+    """The held-out score of the space in use, which comes first, against all or `only` some."""
     used, *others = results.by_block("group/validation")[block].itertuples()
-    rest = ", ".join(f"{PREDICTORS[row.predictor]} {row.share:.0%}" for row in others)
+    others = [row for row in others if row.predictor in only or not only]
+    rest = ", ".join(f"{row.share:.0%} for {PREDICTORS[row.predictor]}" for row in others)
     interval = f" (95% interval {ends})" if (ends := span(used, "share", ".0%")) else ""
     return (
         f"{PREDICTORS[used.predictor].capitalize()} predict {used.share:.0%}{interval} of "
-        f"{count(int(used.answers), 'held-out answer')}; {rest}."
+        f"{count(int(used.answers), 'held-out answer')}, against {rest}."
     )
 
 
@@ -161,8 +163,8 @@ def _teams(results: Results, block: str) -> Iterator[str]:
         if len(alike):
             members.append(f"any {alike['place'].sum():.0f} of {some(alike['participant'])}")
         yield (
-            f"The most cohesive {row.people:,.0f} are {', with '.join(members)}: their scatter is "
-            f"{row.scatter:.2f} against everyone's {row.cohort_scatter:.2f}."
+            f"The most cohesive {row.people:,.0f} are {', with '.join(members)}: their orders "
+            f"correlate at {row.likeness:.2f}, everyone's at {row.cohort_likeness:.2f}."
         )
         if row.item:
             yield f"They prefer {row.item} most, which wins {row.wins:.0%} of its comparisons."
