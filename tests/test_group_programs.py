@@ -178,6 +178,15 @@ def test_a_layout_that_is_nearly_a_line_agrees_with_linprog(thickness):
     check_people(place_items(space * [1, thickness], 2), personal)
 
 
+@pytest.mark.parametrize("q", [2, 3])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_grid_with_its_parallel_bisectors_agrees_with_linprog(seed, q):
+    grid = np.random.default_rng(seed).permutation(np.indices([3] * q).reshape(q, -1).T)[:7]
+    _, personal = cohort(seed, 25, 7, flipped=0.2, asked=3 + 2 * seed)
+    check_people(space := place_items(grid, q), personal)
+    assert np.isfinite(total_distinctiveness(space, personal)).all()
+
+
 @pytest.mark.skipif(not SOUND_QUALITY.is_dir(), reason="needs ../shared/studies/sound-quality")
 def test_real_listeners_agree_with_linprog():
     features = pd.read_csv(SOUND_QUALITY / "stimuli/features.csv", index_col="item")

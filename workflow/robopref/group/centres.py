@@ -48,8 +48,10 @@ def _centres(polytopes: Polytopes, bounds: Floats) -> tuple[pd.DataFrame, Floats
     centres = np.zeros((polytopes.number, polytopes.dimensions))
     radii, violations = np.zeros((2, polytopes.number))
     if (filled := np.isfinite(reach)).any():
-        # The box reaches well into a polytope that lies far out.
-        half_widths = np.where(holds_any_ball, np.maximum(bounds, 1.1 * reach + 1), np.inf)
+        # The box reaches well into a polytope that lies far out. A strip has a largest ball of its
+        # own, and gets a far larger box in case its sides are not quite parallel.
+        box = np.maximum(bounds, 1.1 * reach + 1)
+        half_widths = np.select([holds_any_ball, unbounded], [box, FAR * box], np.inf)
         centres[filled], radii[filled] = _largest_balls(
             polytopes.select(filled), half_widths[filled], np.maximum(1, reach[filled] / FAR)
         )

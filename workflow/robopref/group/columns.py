@@ -48,6 +48,6 @@ def stack(parts: Mapping[str, Sequence[pd.DataFrame]], dimensions: int) -> dict[
     return {
         name: pd.concat([pd.DataFrame(), *parts.get(name, [])], ignore_index=True)
         .reindex(columns=headings(name, dimensions))
-        .round(DECIMALS)
+        .round(12 if name == "space" else DECIMALS)
         for name in COLUMNS
     }

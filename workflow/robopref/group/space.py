@@ -25,7 +25,7 @@ def place_items(points: Floats, dimensions: int) -> Floats:
         if not _on_a_sphere(scores):
             break
         scores = scores[:, :-1]
-    return np.round(scores, 9)  # exactly what group/space.tsv shows
+    return np.round(scores, 12)  # drops the noise, and leaves parallel bisectors parallel
 
 
 def _principal_scores(centred: Floats) -> Floats:
