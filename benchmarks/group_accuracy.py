@@ -74,18 +74,17 @@ def teams() -> None:
 
 def verdicts() -> None:
     """30 cohorts of 43, tested in their true space and in an unrelated one; and the learnt one."""
-    for items, asked in ((5, 10), (8, 14)):
-        found, errors = {"true": Counter[object](), "unrelated": Counter[object]()}, []
-        for seed in range(FIRST_SEED, FIRST_SEED + 30):
-            cohort = simulate(seed, 43, items, asked=asked, flipped=0.05)
-            spaces = {"true": cohort.space, "unrelated": simulate(2 * seed, 1, items).space}
-            for name, space in spaces.items():
-                _, test = validate(cohort.graphs, space, "features", 2, np.random.default_rng(0))
-                found[name][test["verdict"]] += 1
-            learnt = unfold(cohort.graphs, items, 2)
-            errors.append(procrustes(cohort.space, np.c_[learnt, np.zeros(items)][:, :2])[2])
-        print(f"{items} items:", {name: dict(counts) for name, counts in found.items()})
-        print(f"  the learnt layout misses a median {np.median(errors):.1%} of the true variance")
+    found, errors = {"true": Counter[object](), "unrelated": Counter[object]()}, []
+    for seed in range(FIRST_SEED, FIRST_SEED + 30):
+        cohort = simulate(seed, 43, flipped=0.05)
+        spaces = {"true": cohort.space, "unrelated": simulate(2 * seed, 1).space}
+        for name, space in spaces.items():
+            _, test = validate(cohort.graphs, space, "features", 2, np.random.default_rng(0))
+            found[name][test["verdict"]] += 1
+        learnt = unfold(cohort.graphs, len(cohort.space), 2)
+        errors.append(procrustes(cohort.space, np.pad(learnt, [(0, 0), (0, 2)])[:, :2])[2])
+    print({name: dict(counts) for name, counts in found.items()})
+    print(f"the learnt layout misses a median {np.median(errors):.1%} of the true variance")
 
 
 if __name__ == "__main__":

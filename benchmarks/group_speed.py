@@ -56,7 +56,7 @@ def programs() -> None:
 
 def scale() -> None:
     """The whole analysis, with 10 answers a person."""
-    for items, sizes in ((5, (1000, 10_000, 100_000)), (8, (1000, 10_000)), (200, (1000, 10_000))):
+    for items, sizes in ((8, (1000, 10_000)), (200, (1000, 10_000)), (5, (1000, 10_000, 100_000))):
         before = 0.0
         for people in sizes:
             cohort = simulate(0, people, items, asked=10, flipped=0.05)
@@ -76,6 +76,6 @@ def blocks() -> None:
 
 
 if __name__ == "__main__":
-    for part in (programs, scale, blocks):
+    for part in (programs, blocks, scale):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

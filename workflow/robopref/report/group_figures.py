@@ -102,7 +102,8 @@ def _examples(results: Results) -> Iterator[Picture]:
     people = people.sort_values(["seen", "radius", "cycles"], ascending=False, kind="stable")
     chosen = pd.concat([people.drop_duplicates("region"), people.head(EXAMPLES)])
     chosen = chosen.drop_duplicates("participant").head(EXAMPLES)
-    graphs, maps = (figure := style.canvas(6.2)).subfigures(2, height_ratios=[3, 4]).flat
+    figure = style.canvas(6.2)
+    graphs, maps = figure.subfigures(2, squeeze=False, height_ratios=[3, 4]).flat
     for number, row in enumerate(chosen.itertuples()):
         above, below = (part.add_subplot(1, EXAMPLES, number + 1) for part in (graphs, maps))
         own = edges[edges["participant"] == row.participant]
