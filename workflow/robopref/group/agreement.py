@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from robopref.arrays import Floats
+from robopref.group.centres import space_bound
 from robopref.group.halfspaces import bisectors, squared_distances
 from robopref.group.intervals import mean_interval, with_interval
 from robopref.group.validation import EVEN
@@ -17,6 +18,7 @@ def agreement(people: pd.DataFrame, space: Floats) -> pd.DataFrame:
     that both put in the same order. Other people's buttons show what is not their own in that.
     """
     axes, parts = [f"x{axis + 1}" for axis in range(space.shape[1])], [pd.DataFrame()]
+    bound = space_bound(space)
     buttons = people[people["feedback"] == BUTTON].set_index("participant")
     both = people[people["feedback"].isin(FROM_EEG) & people["participant"].isin(buttons.index)]
     for _, table in both.groupby("feedback", sort=False):
@@ -25,8 +27,9 @@ def agreement(people: pd.DataFrame, space: Floats) -> pd.DataFrame:
             buttons.loc[table["participant"], axes].to_numpy(),
         )
         first, second = _sides(decoded, space), _sides(pressed, space)
+        boxed = np.clip([decoded, pressed], -bound, bound)  # or one far centre would be the mean
         between = {
-            "gap": np.sqrt(squared_distances(decoded, pressed)),
+            "gap": np.sqrt(squared_distances(*boxed)),
             "same_order": (1 + first @ second.T / first.shape[1]) / 2,
         }
         rows = table[["feedback", "participant"]].copy()
