@@ -13,10 +13,11 @@ from robopref.planner.assumptions import Assumptions
 from robopref.planner.cohort import Cohort, draw_cohort
 from robopref.ranking.bradley_terry import bradley_terry
 from robopref.ranking.comparisons import Comparisons
+from robopref.ranking.live import LiveRanker
 from robopref.ranking.metrics import regret
 from robopref.ranking.rankers import borda_confidence
 
-RANKED = 20  # people of each imagined study, for the personal regret
+RANKED = 8  # people of each imagined study, for the personal regret
 
 Row = dict[str, object]
 
@@ -54,13 +55,21 @@ def estimated_spread(space: Floats, answers: Comparisons, people: Ints) -> float
     return cohesion.spread(normals, offsets, p[apart], n[apart])
 
 
+def bayes(answers: Comparisons, features: Floats) -> Floats:
+    """Our ranker's scores. It is not told where the items lie: no real study knows exactly."""
+    ranker = LiveRanker(range(answers.items))
+    for answer in zip(answers.first, answers.second, answers.p, strict=True):
+        ranker.tell(*answer)
+    return np.array(list(ranker.scores().values()))
+
+
 def _personal(cohort: Cohort, comparisons: Sequence[int]) -> Iterator[Row]:
-    for number in comparisons:
+    for number, ranker in product(comparisons, (bayes, borda_confidence)):
         judged = []
         for who in range(RANKED):
             answers, _ = cohort.answers(slice(who, who + 1), number)
-            judged.append(_judged(borda_confidence(answers, cohort.space), cohort.distances[who]))
-        yield {"ranker": "borda_confidence", "comparisons": number, **pd.DataFrame(judged).mean()}
+            judged.append(_judged(ranker(answers, cohort.space), cohort.distances[who]))
+        yield {"ranker": ranker.__name__, "comparisons": number, **pd.DataFrame(judged).mean()}
 
 
 def _pooled(
