@@ -211,6 +211,34 @@ def test_others_matter_only_when_pooling(tmp_path, pool):
     assert (moved["ensemble"] > 1e-3) if pool else (moved["ensemble"] == 0)
 
 
+def test_a_recording_under_two_names_does_not_teach_itself(tmp_path):
+    path = record(tmp_path, "eeg/01.fif", lab.oddball(strength=2e-6))
+    alone = stages.decode(tmp_path, **CODES)["predictions"]["p_agree"]
+    shutil.copy(path, tmp_path / "eeg/02.fif")
+    assert stages.decode(tmp_path, **CODES)["predictions"]["p_agree"].tolist() == 2 * alone.tolist()
+    assert "hold the same signal" in stages.stock(tmp_path, **CODES).findings.notes[0]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: data[:, :1],
+        lambda data: data[[0] * len(data)],
+        lambda data: data[:, [0] * 8],
+        lambda data: data * (np.arange(len(data)) % 3 > 0)[:, None, None],
+        lambda data: data * np.where(np.arange(len(data)) == 3, 1e6, 1)[:, None, None],
+    ],
+    ids=["one channel", "identical trials", "identical channels", "dead trials", "a transient"],
+)
+def test_degenerate_signals_never_fail_a_job(tmp_path, spoil):
+    data = spoil(np.random.default_rng(0).normal(0, 5e-6, (20, 8, 100)))
+    info = mne.create_info(lab.CHANNELS[: data.shape[1]], 100, "eeg")
+    metadata = pd.DataFrame({"agreed": np.arange(20) % 2})
+    record(tmp_path, "eeg/01-epo.fif", mne.EpochsArray(data, info, metadata=metadata))
+    p_agree = stages.decode(tmp_path)["predictions"]["p_agree"]
+    assert p_agree.between(0, 1).tolist() == [True] * 40
+
+
 def test_doubtful_decoders_are_flagged(tmp_path):
     for seed in range(4):
         record(tmp_path, f"eeg/ok{seed}.fif", lab.oddball(seed, trials=60))

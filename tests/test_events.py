@@ -255,6 +255,12 @@ def test_a_log_and_its_markers_are_never_paired_off(tmp_path, session, rows):
     assert expected in stages.problems(tmp_path, trials=TRIALS)
 
 
+def test_wrong_codes_for_a_log_list_the_right_ones(tmp_path, session):
+    put_logged(tmp_path, *session)
+    trials = TRIALS | {"markers": {"statement": ["99"]}}
+    assert "'Stimulus/S 20' (20)" in stages.problems(tmp_path, trials=trials)
+
+
 def test_a_lost_marker_is_located(tmp_path, session):
     raw = session[0].copy()
     raw.annotations.delete(4)

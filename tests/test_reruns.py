@@ -26,7 +26,11 @@ class Project:
 
     def __init__(self, folder, seed):
         self.folder, self.random = folder, random.Random(seed)
-        self.code, self.study, self.results = folder / "code", folder / "study", folder / "out"
+        self.code, self.study, self.results = (
+            folder / "Zoë's code",
+            folder / "study",
+            folder / "out",
+        )
         self.settings, self.gone = dict(lab.CODES), set()
         for part in ("workflow", "envs", "config", "profiles"):
             shutil.copytree(lab.ROOT / part, self.code / part)

@@ -6,6 +6,7 @@ Everything goes into the cache folder: the user's own Python and conda are never
 import fcntl
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -48,9 +49,14 @@ pkgs_dirs: #!final
 
 def execute(command: list[str]) -> NoReturn:
     """Replace this process by `command`, first installing the tools that it needs."""
+    if not re.fullmatch(r"[\w/.@+-]+", str(cache_folder())):
+        sys.exit(
+            f"robopref: conda cannot work in {cache_folder()}. Set ROBOPREF_CACHE to a folder "
+            "whose path has no spaces or quotes."
+        )
     try:
-        prefixes = [_installed("tools", repr((FROM_CONDA_FORGE, FROM_PYPI)), _install_tools)]
-        os.environ["PATH"] = f"{prefixes[0] / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        tools = _installed("tools", repr((FROM_CONDA_FORGE, FROM_PYPI)), _install_tools)
+        os.environ["PATH"] = f"{tools / 'bin'}{os.pathsep}{os.environ['PATH']}"
         if command[0] not in TOOL_COMMANDS:
             recipe = (ROOT / "envs" / "test.yaml").read_text()
             tests = _installed("test", recipe, _install_test_tools)

@@ -42,8 +42,8 @@ def compare_decoders(scores: pd.DataFrame, predictions: pd.DataFrame) -> pd.Data
         gains = both.reindex(columns=["ensemble", "xdawn"]).dropna() @ [1, -1]
         interval, p_value = (np.nan, np.nan), np.nan
         if len(gains) > 1 and gains.std() > 0:
-            interval = stats.ttest_1samp(gains, 0).confidence_interval()
-            p_value = stats.wilcoxon(gains).pvalue
+            test = stats.ttest_1samp(gains, 0)
+            interval, p_value = test.confidence_interval(), test.pvalue
         own = predictions[predictions["feedback"] == feedback].dropna(subset="truth")
         errors = [
             calibration_error(

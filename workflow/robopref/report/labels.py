@@ -1,6 +1,8 @@
 """Naming points in a figure without printing one name over another."""
 
+import re
 from collections.abc import Iterable
+from os.path import commonprefix
 
 import numpy as np
 from matplotlib import patheffects
@@ -16,6 +18,9 @@ def name_points(axes: Axes, points: Floats, names: Iterable[str]) -> None:
     """Put each name in the nearest free place round its point. Set the axes' limits first."""
     if len(points) > MOST_LABELS:
         return
+    names = list(names)
+    stem = re.sub("[^-_ ]*$", "", commonprefix(names)) if len(names) > 3 else ""
+    names = [name.replace(stem, "…", 1) if stem else name for name in names]  # what all share
     axes.apply_aspect()
     to_points = 72 / axes.figure.dpi
     anchors, frame = (

@@ -15,17 +15,21 @@ CLEARLY = 0.5  # the importance from which a feature is named
 
 
 def what_is_preferred(results: Results) -> Iterator[str]:
-    """Each block's leading item, and how clear its lead is."""
+    """Each block's commonest first choice and how sure it is, and the population's leader."""
     firsts = {block: t[t["rank"] == 1] for block, t in results.by_block("ranking/ranks").items()}
     for block, table in results.by_block("ranking/population").items():
         top = table.nlargest(2, "score")
         (best, second), lead = top["item"], top["score"].iloc[0] - top["score"].iloc[1]
-        clear = lead > 1.96 * math.hypot(*standard_error(top))
-        sentence = f"{best} leads, {'clearly' if clear else 'but not clearly'} ahead of {second}."
+        clear = "clearly" if lead > 1.96 * math.hypot(*standard_error(top)) else "but not clearly"
+        sentence = f"In all answers together, {best} leads, {clear} ahead of {second}."
         if block in firsts:
+            chosen = firsts[block].groupby("item")["p_best"].agg(["size", "mean"])
+            item, backers, sure = next(chosen.nlargest(1, ["size", "mean"]).itertuples())
             people = count(firsts[block]["participant"].nunique(), "participant")
-            backers = (firsts[block]["item"] == best).sum()
-            sentence += f" It is first or joint first for {backers:,} of {people}."
+            personal = (
+                f"{item} comes first for {backers:,} of {people}, on average {sure:.0%} sure."
+            )
+            sentence = f"{personal} {sentence}"
         yield results.heading(block) + sentence
 
 

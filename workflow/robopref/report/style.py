@@ -104,7 +104,10 @@ def shared_legend(figure: Figure) -> None:
         entries |= dict(zip(labels, handles, strict=True))
     if entries:
         figure.legend(
-            [*entries.values()], [*entries], loc="outside lower center", ncols=min(len(entries), 5)
+            [*entries.values()],
+            [*entries],
+            loc="outside lower center",
+            ncols=min(len(entries), 125 // (8 + max(map(len, entries)))),
         )
 
 

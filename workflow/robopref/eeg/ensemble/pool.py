@@ -37,7 +37,12 @@ NOBODY = Pool([], np.zeros(0), np.zeros((0, BINS)), np.zeros((0, 0)), np.zeros((
 
 
 def leave_one_out(people: Sequence[Pool]) -> list[Pool]:
-    """For each person, everyone else's sum. Nothing is subtracted, so not even rounding leaks."""
-    before = list(accumulate(people, initial=NOBODY))
-    after = list(accumulate(reversed(people), initial=NOBODY))[::-1]
-    return [before[index] + after[index + 1] for index in range(len(people))]
+    """For each person, everyone else's sum. Nothing is subtracted, so not even rounding leaks.
+
+    One recording under two names counts once, and is in the pool of neither.
+    """
+    distinct = {one.total.tobytes(): one for one in people}
+    before = list(accumulate(distinct.values(), initial=NOBODY))
+    after = list(accumulate(reversed(distinct.values()), initial=NOBODY))[::-1]
+    others = {key: before[index] + after[index + 1] for index, key in enumerate(distinct)}
+    return [others[one.total.tobytes()] for one in people]

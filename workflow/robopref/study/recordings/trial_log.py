@@ -35,6 +35,8 @@ def logged_trials(
     marked = [_marked(run.name, n, markers[n], settings) for n, run in enumerate(runs)]
     rows, groups = list(chain(*logged)), list(chain(*marked))
 
+    if not groups:  # the caller then lists the codes that the recording does have
+        return []
     one_log_a_run = len(logs) == len(runs) and all(logged) and all(marked)
     if len(rows) != len(groups) or (one_log_a_run and [*map(len, logged)] != [*map(len, marked)]):
         what = f"the log has {' + '.join(str(len(part)) for part in logged)} comparisons, but the "
