@@ -46,11 +46,12 @@ with plain_errors():
 
 console = Console(plan, rules.write_report.output.summary)
 if workflow.is_main_process:
-    targets = workflow.dag_settings.targets if workflow.dag_settings else ()
-    console.open(targets)
+    console.open(sys.argv)  # Snakemake has not settled the targets yet
     # Not `onsuccess`, which Snakemake skips when everything is up to date.
     atexit.register(
-        lambda: workflow.executor_plugin and not workflow.dryrun and console.close(targets)
+        lambda: workflow.executor_plugin
+        and not workflow.dryrun
+        and console.close(workflow.dag_settings.targets)
     )
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from robopref.arrays import Floats
 from robopref.eeg.auc import Auc, within_fold_auc
-from robopref.eeg.ensemble.discriminant import fit_discriminant
+from robopref.eeg.ensemble.discriminant import Discriminant, fit_discriminant
 from robopref.eeg.ensemble.noise import binned, summarise
 from robopref.eeg.folds import FOLDS, HeldOut, out_of_fold
 from robopref.eeg.labels import thinned, training_sets
@@ -64,16 +64,12 @@ def curve_point(decoder: str, share: float, scores: Floats, table: pd.DataFrame)
     return [decoder, share, trials, judge(scores, table).value]
 
 
-def pattern(features: Floats, log_odds: Floats, table: pd.DataFrame) -> dict[str, Floats]:
-    """What the decoder responds to (Haufe et al. 2014), as a map (channels,) times a course.
+def pattern(discriminant: Discriminant) -> dict[str, Floats]:
+    """What the decoder takes for disagreement, as a map (channels,) times a course in microvolts.
 
-    It is the signal's covariance with the evidence for disagreement, in microvolts for one
-    standard deviation of that evidence. The map's largest entry is +1.
+    The map's largest entry is +1.
     """
-    rows = table["has_statement"].to_numpy()
-    evidence = log_odds[rows].mean() - log_odds[rows]
-    covariance = np.tensordot(evidence / (evidence.std() or 1), features[rows], 1) / rows.sum()
-    maps, strengths, courses = np.linalg.svd(covariance, full_matrices=False)
+    maps, strengths, courses = np.linalg.svd(-discriminant.pattern(), full_matrices=False)
     peak = maps[np.argmax(np.abs(maps[:, 0])), 0]
     return {"map": maps[:, 0] / peak, "course": courses[0] * strengths[0] * peak}
 

@@ -25,9 +25,9 @@ class Console:
     def __init__(self, plan: Plan, summary: str) -> None:
         self.plan, self.summary, self.opened = plan, Path(summary), time.time()
 
-    def open(self, targets: Collection[str]) -> None:
+    def open(self, arguments: Collection[str]) -> None:
         """Say so when the demo stands in for a study."""
-        if self.plan.study.folder is None and "planner" not in targets:
+        if self.plan.study.folder is None and "planner" not in arguments:
             _say(
                 "No study in data/: analysing the SIMULATED demo. "
                 "For your own, add --config study=FOLDER."

@@ -30,7 +30,9 @@ def against_chance(results: Results) -> Iterator[str]:
     if len(unlabelled := checks.loc[checks["trained_on"] == "others", "participant"]):
         yield f"Without labels, so decoded from the others and unscored: {some(unlabelled, 20)}."
     for doubt, people in checks[checks["note"] != ""].groupby("note")["participant"]:
-        yield f"In doubt, {some(people, 20)}: {doubt}" + "." * (not doubt.endswith("?"))
+        yield f"In doubt (participants: {some(people, 20)}): {doubt}" + "." * (
+            not doubt.endswith("?")
+        )
 
 
 def decoding_tables(results: Results) -> Iterator[Listing]:

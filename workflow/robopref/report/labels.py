@@ -53,4 +53,5 @@ def name_points(axes: Axes, points: Floats, names: Iterable[str]) -> None:
             if best >= len(angles)
             else None,
             in_layout=False,
+            zorder=10,
         )

@@ -1,7 +1,8 @@
 """Writing the demo as an ordinary study folder. What was planted is handed back, not written."""
 
+import multiprocessing
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -39,7 +40,9 @@ def write_study(folder: Path, demo: Demo, seed: int, workers: int = 1) -> Truth:
     (folder / "README.md").write_text(README)
     _write_yaml(folder / "study.yaml", layout.study_settings())
     bids.write_data_set(folder / "eeg", layout.eeg_participants(demo))
-    with ProcessPoolExecutor(workers) as pool:
+    # Where a new process starts by importing the main script again, it would rerun the whole job.
+    forks = multiprocessing.get_start_method() == "fork" and workers > 1
+    with ProcessPoolExecutor(workers) if forks else ThreadPoolExecutor(1) as pool:
         swarm = pool.submit(write_swarm_study, folder, demo, seed)
         blocks = list(pool.map(partial(write_block, folder, seed), layout.tasks(demo["blocks"])))
         write = partial(write_participant, folder, demo, seed, blocks)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from robopref.arrays import Floats
-from robopref.eeg.ensemble.noise import BINS, UNKNOWN, Summary, whiten
+from robopref.eeg.ensemble.noise import BINS, COSINES, UNKNOWN, Summary, whiten
 from robopref.eeg.ensemble.pool import NOBODY, Pool
 
 LATENCIES = (0.25, 0.4, 0.6)  # seconds: the centres of broad envelopes, weighed by the evidence
@@ -38,6 +38,14 @@ class Discriminant:
         white = whiten(features - self.mean, self.temporal, self.spatial)
         energy = np.maximum(np.mean(white**2, axis=(1, 2)), 0.5)
         return np.asarray((np.tensordot(white, self.weights, 2) + self.offset) / energy)
+
+    def pattern(self) -> Floats:
+        """What it responds to (Haufe et al. 2014): its weights times the noise's covariance.
+
+        That is the denoised class difference, in microvolts (channels, BINS).
+        """
+        spectra = np.linalg.pinv(self.spatial) @ (self.weights @ COSINES.T).T[..., None]
+        return np.asarray(spectra[..., 0].T @ np.linalg.pinv(self.temporal))
 
 
 def fit_discriminant(summary: Summary, pool: Pool = NOBODY) -> Discriminant:

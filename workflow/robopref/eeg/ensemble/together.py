@@ -69,7 +69,7 @@ def finish(
                     stack[0] * transfer + stack[1],
                     "others",
                 )
-            record["pattern"] = sanity.pattern(summaries["features"], log_odds["statement"], table)
+            record["pattern"] = sanity.pattern(model["statement"]["discriminant"])
         record["p_agree"] = {"ensemble": probabilities(log_odds, table)} | record["p_agree"]
         keep(who, model)
 
