@@ -1,7 +1,5 @@
 """What the ranking benchmarks share: a study's preferences, simulated people, and intervals."""
 
-import subprocess
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,17 +9,14 @@ from scipy import stats
 from scipy.interpolate import CubicSpline
 from scipy.special import expit
 
-ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT / "workflow"))
-
-from robopref import store  # noqa: E402
-from robopref.arrays import Floats  # noqa: E402
-from robopref.cohort import PREFERENCE  # noqa: E402
-from robopref.motion import Obstacle, Scene, Signal, Trajectory  # noqa: E402
-from robopref.ranking.comparisons import Candidates  # noqa: E402
-from robopref.ranking.path_features import clearance, path_features  # noqa: E402
-from robopref.ranking.paths import resample  # noqa: E402
-from robopref.stimuli import Stimuli, path_distance  # noqa: E402
+from robopref import store
+from robopref.arrays import Floats
+from robopref.cohort import PREFERENCE
+from robopref.motion import Obstacle, Scene, Signal, Trajectory
+from robopref.ranking.comparisons import Candidates
+from robopref.ranking.path_features import clearance, path_features
+from robopref.ranking.paths import resample
+from robopref.stimuli import Stimuli, path_distance
 
 Study = tuple[pd.DataFrame, Candidates, Stimuli]
 VASE = Obstacle(position=np.array([0.5, 0.0, 0.05]), size=np.zeros(3), radius=0.05)
@@ -29,12 +24,8 @@ SCENE = Scene(table=0.0, objects={"vase": VASE})
 ACCURACY = 0.8
 
 
-def read_study(study: Path, results: Path | None) -> Study:
-    """Run the workflow as far as the rankings, and read what the rankers were given."""
-    results = (results or ROOT / "results" / study.name).resolve()
-    command = [ROOT / "run", "snakemake", results / "ranking" / "ranks.tsv", "--cores", "1"]
-    settings = ["--config", f"study={study.resolve()}", f"results={results}"]
-    subprocess.run([*command, *settings], cwd=ROOT, check=True, stdout=sys.stderr)
+def read_study(results: Path) -> Study:
+    """What the rankers were given, from the results folder of a finished run."""
     [preferences] = results.glob("work/collect_preferences.*/preferences.npz")
     stimuli = [*map(str, results.glob("work/describe_stimuli.*/stimuli.npz"))]
     embeddings = [*map(str, results.glob("video/embeddings.tsv"))]

@@ -55,10 +55,9 @@ def report(study: Study, kept: int, draws: int, seed: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study", type=Path)
-    parser.add_argument("--results", type=Path)
+    parser.add_argument("results", type=Path, help="the results folder of a finished run")
     parser.add_argument("--kept", type=int, default=9, help="answers a person and block")
     parser.add_argument("--draws", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    report(read_study(given.study, given.results), given.kept, given.draws, given.seed)
+    report(read_study(given.results), given.kept, given.draws, given.seed)

@@ -49,7 +49,6 @@ def report(table: pd.DataFrame) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study", type=Path)
-    parser.add_argument("--results", type=Path)
+    parser.add_argument("results", type=Path, help="the results folder of a finished run")
     arguments = parser.parse_args()
-    report(regrets(read_study(arguments.study, arguments.results)))
+    report(regrets(read_study(arguments.results)))
