@@ -12,7 +12,6 @@ import pandas as pd
 from scipy.spatial import procrustes
 from sklearn.metrics import adjusted_rand_score
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "workflow"))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from group_cohorts import Cohort, simulate

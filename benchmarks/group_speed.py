@@ -13,7 +13,6 @@ from pathlib import Path
 import cvxpy as cp
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "workflow"))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from group_cohorts import Cohort, simulate

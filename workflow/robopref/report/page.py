@@ -26,7 +26,7 @@ from robopref.report.style import Picture
 from robopref.report.video_figures import video_figures
 from robopref.stages import stages
 
-MOST_BLOCKS, MOST_NOTES = 6, 200
+MOST_BLOCKS, MOST_NOTES = 4, 200
 BORROWING = (
     "The Bayes ranker also learns from the other participants, which helps most where all share a "
     "target. To compare rankers on equal terms, set ranking.borrow to false."

@@ -21,7 +21,7 @@ def what_is_preferred(results: Results) -> Iterator[str]:
         top = table.nlargest(2, "score")
         (best, second), lead = top["item"], top["score"].iloc[0] - top["score"].iloc[1]
         clear = "clearly" if lead > 1.96 * math.hypot(*standard_error(top)) else "but not clearly"
-        sentence = f"In all answers together, {best} leads, {clear} ahead of {second}."
+        sentence = f"In the Bradley-Terry scores, {best} leads, {clear} ahead of {second}."
         if block in firsts:
             chosen = firsts[block].groupby("item")["p_best"].agg(["size", "mean"])
             item, backers, sure = next(chosen.nlargest(1, ["size", "mean"]).itertuples())

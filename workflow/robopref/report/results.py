@@ -28,14 +28,17 @@ class Results:
 
     @cached_property
     def leads(self) -> dict[str, str]:
-        """For each block, the kind of feedback that its figures show."""
-        blocks = self["ranking/population"].groupby("block", sort=False)["feedback"]
+        """For each block, the kind of feedback that its figures show. The largest comes first."""
+        largest_first = self["ranking/population"].sort_values("n", ascending=False, kind="stable")
+        blocks = largest_first.groupby("block", sort=False)["feedback"]
         return {block: min(kinds, key=FEEDBACK_ORDER.index) for block, kinds in blocks}
 
     def leading(self, name: str) -> pd.DataFrame:
         """A table's rows for the leading feedback, the default decoder and the default ranker."""
         table = self[name]
         table = table[table["feedback"] == table["block"].map(self.leads)]
+        places = {block: place for place, block in enumerate(self.leads)}
+        table = table.sort_values("block", key=lambda blocks: blocks.map(places), kind="stable")
         table = headline(table) if "decoder" in table else table
         return table[table["ranker"] == HEADLINE_RANKER] if "ranker" in table else table
 
