@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -48,7 +49,7 @@ def take_stock(inventory: Inventory, settings: Settings, recall: Recall) -> Stoc
     clips = by_stem(inventory.parts["videos"], findings)
     for clip in clips.values():
         with findings.collecting():
-            recall(_key([clip], {}), lambda clip=clip: videos.duration(clip))  # type: ignore[misc]
+            recall(_key([clip], {}), partial(videos.duration, clip))
     stimuli_are_sound = not findings.blockers
     answers, ratings = read_answer_files(inventory, settings, findings)
     listed = read.blocks.loc[read.blocks["role"] == "candidate", ["block", "item"]]
@@ -95,7 +96,7 @@ def _take_eeg(
     kinds: dict[str, list[str]] = {}
     relevant = {key: settings[key] for key in EEG_SETTINGS}
     for who, files in inventory.eeg.items():
-        seen = recall(_key(files, relevant), lambda files=files: inspect_eeg(files, relevant))  # type: ignore[misc]
+        seen = recall(_key(files, relevant), partial(inspect_eeg, files, relevant))
         if "problem" in seen:
             stock.found[who] = ["EEG"]
             findings.failures.setdefault(who, []).append(seen["problem"])

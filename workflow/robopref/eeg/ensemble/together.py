@@ -18,6 +18,7 @@ from robopref.problems import Problem
 from robopref.status import FAILED, Status
 
 Record = dict[str, Any]
+Transfer = tuple[Floats, Floats]  # a person's scores by the others' decoder, and their labels
 
 
 def finish(
@@ -30,53 +31,64 @@ def finish(
 
     One person's summaries are in memory at a time, and nobody's own data is in their pool.
     """
-    given = [
-        Pool(**one.pop("contribution")) if "contribution" in one else NOBODY for one in records
-    ]
-    teachers = sum(pool is not NOBODY for pool in given)
-    people = list(zip(records, leave_one_out(given), given, strict=True))
-    transfers: list[tuple[Floats, Floats]] = []  # how the labelled fare when decoded as unlabelled
-    for record, others, own in sorted(people, key=lambda person: person[2] is NOBODY):
-        who, table, model = record["participant"], record["comparisons"], record.pop("model")
-        log_odds = record.pop("ensemble")
+    labelled = [one for one in records if "contribution" in one]
+    rest = [one for one in records if "contribution" not in one]
+    given = [Pool(**one.pop("contribution")) for one in labelled]
+    pools = leave_one_out(given + [NOBODY] * len(rest))
+    transfers: list[Transfer] = []
+    for place, (record, others) in enumerate(zip(labelled + rest, pools, strict=True)):
+        who, table = record["participant"], record["comparisons"]
         record["trained_on"] = "own"
-        if table["has_statement"].any():
+        if place < len(labelled):
             summaries = summaries_of(who)
-            foreign = fit_discriminant(Summary(**summaries["unlabelled"]), others)
-            transfer = foreign.score(summaries["features"])
-            if own is not NOBODY:
-                log_odds["statement"] = _labelled(
-                    record, model, summaries, others if pooling else NOBODY
-                )
-                known = (table["has_statement"] & table["label"].notna()).to_numpy()
-                transfers.append((transfer[known], table["label"].to_numpy()[known]))
-                if teachers >= FEWEST_TEACHERS:
-                    record["trained_on"] = "own and others" if pooling else "own"
-                    record["controls"]["others"] = sanity.judge(
-                        transfer, table, cross_validated=False
-                    )
-            else:
-                try:
-                    require_teachers(who, teachers, pooling)
-                except Problem as problem:
-                    record["status"] = Status(FAILED, str(problem))
-                    continue
-                scores, labels = map(np.concatenate, zip(*transfers, strict=True))
-                # Few teachers say little about how the next person will fare.
-                stack = calibrate(scores[:, None], labels) * teachers / (teachers + 1)
-                model["statement"] = {"discriminant": foreign, "stack": stack}
-                log_odds["statement"], record["trained_on"] = (
-                    stack[0] * transfer + stack[1],
-                    "others",
-                )
+            _labelled(record, summaries, others if pooling else NOBODY)
+            if len(labelled) >= FEWEST_TEACHERS:
+                record["trained_on"] = "own and others" if pooling else "own"
+                transfers.append(_as_if_unlabelled(record, summaries, others))
+        elif table["has_statement"].any():
+            try:
+                require_teachers(who, len(labelled), pooling)
+            except Problem as problem:
+                record["status"] = Status(FAILED, str(problem))
+                continue
+            _unlabelled(record, summaries_of(who), others, transfers)
+        model, log_odds = record.pop("model"), record.pop("ensemble")
+        if "statement" in model:
             record["pattern"] = sanity.pattern(model["statement"]["discriminant"])
         record["p_agree"] = {"ensemble": probabilities(log_odds, table)} | record["p_agree"]
         keep(who, model)
 
 
-def _labelled(record: Record, model: Record, summaries: Mapping[str, Any], pool: Pool) -> Floats:
-    """Out-of-sample log-odds of a person with labels; fills in their model and learning curve."""
-    table = record["comparisons"]
+def _as_if_unlabelled(record: Record, summaries: Mapping[str, Any], others: Pool) -> Transfer:
+    """How the others alone decode a person who has labels. It is also one of their controls."""
+    table, discriminant = (
+        record["comparisons"],
+        fit_discriminant(Summary(**summaries["unlabelled"]), others),
+    )
+    scores = discriminant.score(summaries["features"])
+    record["controls"]["others"] = sanity.judge(scores, table, cross_validated=False)
+    known = (table["has_statement"] & table["label"].notna()).to_numpy()
+    return scores[known], table["label"].to_numpy()[known]
+
+
+def _unlabelled(
+    record: Record, summaries: Mapping[str, Any], others: Pool, transfers: Sequence[Transfer]
+) -> None:
+    """Decode a person from the others, calibrated by how those fare with one another."""
+    discriminant = fit_discriminant(Summary(**summaries["unlabelled"]), others)
+    scores, labels = map(np.concatenate, zip(*transfers, strict=True))
+    # Few teachers say little about how the next person will fare.
+    stack = calibrate(scores[:, None], labels) * len(transfers) / (len(transfers) + 1)
+    record["model"]["statement"] = {"discriminant": discriminant, "stack": stack}
+    record["ensemble"]["statement"] = (
+        stack[0] * discriminant.score(summaries["features"]) + stack[1]
+    )
+    record["trained_on"] = "others"
+
+
+def _labelled(record: Record, summaries: Mapping[str, Any], pool: Pool) -> None:
+    """Decode a person with labels out of sample, and fill in their model and learning curve."""
+    table, model = record["comparisons"], record["model"]
     outputs: dict[float, dict[HeldOut, Floats]] = {}
     folds = table["fold"].to_numpy()
     for share, held, summary in summaries["fitted"]:
@@ -99,5 +111,4 @@ def _labelled(record: Record, model: Record, summaries: Mapping[str, Any], pool:
     record["curve"] += [
         sanity.curve_point("ensemble", s, one[0], table) for s, one in stacks.items()
     ]
-    log_odds, model["statement"]["stack"] = stacks[1]
-    return log_odds
+    record["ensemble"]["statement"], model["statement"]["stack"] = stacks[1]
