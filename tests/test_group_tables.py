@@ -44,7 +44,8 @@ def in_order(table):
 
 def report_of(tables, folder):
     ranked = tables["graph"][["block", "feedback"]].drop_duplicates()
-    ranked = ranked.merge(pd.DataFrame({"item": simulate(0, 1, 8).items, "score": 0}), "cross")
+    level = pd.DataFrame({"item": simulate(0, 1, 8).items, "score": 0, "n": 1})
+    ranked = ranked.merge(level, "cross")
     named = {f"group/{name}": table for name, table in tables.items()}
     paths = {}
     for name, table in (named | {"ranking/population": ranked}).items():

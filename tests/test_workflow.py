@@ -160,7 +160,7 @@ def test_the_check_lists_every_problem_before_any_heavy_job(tmp_path):
     assert "02: eeg/02.edf: is empty" in snakemake(tmp_path, study, "out", "check")
 
     put(study, "responses/a.csv", "left,right\n")
-    put(study, "stimuli/features.csv", "item,size\na,big\n")
+    put(study, "stimuli/features.csv", "item,size\na,5 kg\n")
     output = snakemake(tmp_path, study, "out", ok=False)
     assert list(jobs(output)) == ["take_stock"]
     assert [line.split(":")[0] for line in output.splitlines()[-2:]] == [
