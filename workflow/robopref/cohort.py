@@ -84,7 +84,7 @@ def preferences(stock: Record, feedback: pd.DataFrame, people: set[str]) -> pd.D
     answers = _respelt(answers, stock, "item_a", "item_b").assign(decoder="", feedback="answer")
     table = pd.concat([from_eeg[PREFERENCE], answers[PREFERENCE]], ignore_index=True)
     table = table.astype(dict.fromkeys(PREFERENCE, "str") | {"p_a": float})
-    order = np.lexsort([_natural_ranks(table[column]) for column in ("block", "participant")])
+    order = np.lexsort([natural_ranks(table[column]) for column in ("block", "participant")])
     return table.iloc[order].reset_index(drop=True)
 
 
@@ -122,5 +122,6 @@ def _respelt(table: pd.DataFrame, stock: Record, *item_columns: str) -> pd.DataF
     )
 
 
-def _natural_ranks(names: pd.Series) -> Any:
+def natural_ranks(names: pd.Series) -> Any:
+    """Each name's place among the distinct ones in natural order, as a key to sort by."""
     return pd.Index(sorted(names.unique(), key=natural)).get_indexer(names)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from robopref.arrays import Floats
-from robopref.cohort import headline, respondents
-from robopref.names import ANONYMOUS, natural
+from robopref.cohort import headline, natural_ranks, respondents
+from robopref.names import ANONYMOUS
 from robopref.ranking import metrics
 from robopref.ranking.bayes_tables import rank_by_bayes
 from robopref.ranking.bradley_terry import bradley_terry
@@ -126,8 +126,5 @@ def _gathered(parts: Sequence[pd.DataFrame], columns: list[str]) -> pd.DataFrame
     """One table, in the order of its keys."""
     filled = [part for part in parts if len(part)] or [pd.DataFrame()]
     table = pd.concat(filled, ignore_index=True).reindex(columns=columns)
-    places = [
-        pd.Index(sorted(table[key].unique(), key=natural)).get_indexer(table[key])
-        for key in ("feedback", "decoder", "participant", "block")
-    ]
+    places = [natural_ranks(table[key]) for key in ("feedback", "decoder", "participant", "block")]
     return table.take(np.lexsort(places)).reset_index(drop=True)
