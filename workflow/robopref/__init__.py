@@ -1,3 +1,3 @@
 """Preferences for robot behaviours, from EEG, button presses and survey answers."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -3,7 +3,11 @@
 import os
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+# The wheel carries a whole copy of the workflow. Jobs put the library's folder on their path, and
+# in site-packages that would bring the user's other packages into every conda environment.
+_CARRIED = Path(__file__).resolve().with_name("carried")
+ROOT = _CARRIED if _CARRIED.is_dir() else _CARRIED.parents[2]
+DEMO_STUDY = "+demo"  # as the `study`, it asks for the demo whatever data/ holds
 
 
 def cache_folder() -> Path:

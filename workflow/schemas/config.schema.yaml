@@ -7,6 +7,7 @@ properties:
   study:
     description: >-
       The study folder. Left out, it is data/, or the simulated demo if data/ holds no study.
+      `+demo` asks for the demo.
     type: [string, 'null']
     default: null
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from robopref.locations import ROOT
+from robopref.locations import DEMO_STUDY, ROOT
 from robopref.planning.settings import Settings, checked, merged
 from robopref.problems import Problem, suggest
 from robopref.simulate.layout import study_settings
@@ -43,6 +43,9 @@ def locate(overrides: Mapping[str, Any]) -> Study:
     defaults = checked(read_yaml(config), config.name)
     given = checked(overrides, "--config")
     named = merged(defaults, given)["study"]
+    demo = Study(merged(defaults, checked(study_settings(), "the demo"), given))
+    if named == DEMO_STUDY:
+        return demo
     folder = Path(named or DEFAULT_STUDY).expanduser()
     if named and not folder.is_dir():
         nearby = [str(path) for path in folder.parent.glob("*/")]
@@ -52,7 +55,7 @@ def locate(overrides: Mapping[str, Any]) -> Study:
     folder = folder.resolve()
     local = list_files(folder) if folder.is_dir() else {}
     if not named and not any(Path(name).stem.upper() != "README" for name in local):
-        return Study(merged(defaults, checked(study_settings(), "the demo"), given))
+        return demo
     own = _top_file(local, "study.yaml", "study.yml")
     settings = merged(defaults, checked(read_yaml(own), own.name) if own else {}, given)
     listed = _top_file(local, "sources.csv")

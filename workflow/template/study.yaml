@@ -1,0 +1,41 @@
+# This study's settings. Remove the # from the lines that you need; the rest have defaults.
+# docs/settings.md explains every key.
+
+# --- EEG with marker codes, and a trial log with one row a comparison ---
+# trials:
+#   log: logs/{participant}_*.csv
+#   markers: {observation: [S 10], statement: [S 20]}
+#   columns: {block: task, item_a: video1, item_b: video2, better: claimed, agreed: key_resp.keys}
+#   agree_values: [space]
+#   no_response: disagree
+
+# --- EEG with only two kinds of marker: it is decoded, and no ranking follows ---
+# events:
+#   agree: [S 4]
+#   disagree: [S 6]
+
+# --- Recordings whose names hold more than the participant's ID ---
+# eeg:
+#   pattern: Exp_{participant}_{run}
+
+# --- Who is excluded: those with more than this share of windows above this amplitude ---
+# artifacts:
+#   peak_to_peak_uv: 100
+#   max_bad_fraction: 0.3
+
+# --- A survey tool's export in responses/, with one row a person ---
+# survey:
+#   participant: ResponseId
+#   pairs:
+#     Q1: {1: herding, 2: line, 3: tie}
+#   questionnaire: [Q7_1, Q7_2]
+
+# --- Trust ratings: the ends of their scale, and the questions that count in reverse ---
+# questionnaire:
+#   scale: [0, 100]
+#   reverse: [Q7_2]
+
+# --- The part of a video that people saw, in seconds and in pixels ---
+# video:
+#   clips:
+#     herding: {start: 2, end: 14, crop: [420, 0, 1500, 1080]}
