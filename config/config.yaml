@@ -60,7 +60,10 @@ video:
   weights: null
   frames: 16
   side: 224
-  latent: 8
+  clips: {}
+  precision: auto
+  gpu: false
+  latent: 16
   steps: 600
 
 group:

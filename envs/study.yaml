@@ -10,6 +10,7 @@ dependencies:
   - numpy=2.5.4
   - openpyxl=3.1.5
   - pandas=3.0.6
+  - pillow=12.3.0
   - pymatreader=1.3.2
   - pyyaml=6.0.3
   - scipy=1.18.1

@@ -9,4 +9,3 @@ dependencies:
   - pandas=3.0.6
   - pytorch-cpu=2.13.0
   - safetensors=0.8.0
-  - torchvision=0.28.0

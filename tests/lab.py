@@ -11,6 +11,9 @@ import pybv
 import pytest
 import yaml
 
+from robopref.study.clips import Clip
+from robopref.study.files import File
+
 ROOT = Path(__file__).resolve().parents[1]
 CHANNELS = ["Fp1", "Fz", "C3", "Cz", "C4", "Pz", "O1", "O2"]
 PATTERN = np.array([0.1, 0.8, 0.5, 1.0, 0.5, 0.6, 0.1, 0.1])
@@ -224,12 +227,33 @@ def _xdf(path, raw):
     path.write_bytes(b"".join(parts))
 
 
-def put_video(folder, name, frames=8, rate=10, seed=0, side=64, times=None, rotation=0):
+REAL_VIDEOS = [
+    *("av1_video.mkv", "h265_10bits.mp4", "no_duration.webm", "real.gif"),
+    *("unordered.mov", "video_0.mov", "video_90.mov"),
+]
+
+
+def clip_of(path, **cut):
+    return Clip(File(path.name, str(path)), **cut)
+
+
+def put_video(
+    folder,
+    name,
+    frames=8,
+    rate=10,
+    seed=0,
+    side=64,
+    times=None,
+    rotation=0,
+    codec="libx264",
+    options=None,
+):
     """A bright square that crosses a dark floor from left to right, at a height set by `seed`."""
     path = Path(folder, name)
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), "w") as container:
-        stream = container.add_stream("libx264", rate, width=side, height=side)
+        stream = container.add_stream(codec, rate, options, width=side, height=side)
         stream.set_display_rotation(rotation)
         for number in range(frames):
             picture = np.zeros((side, side, 3), np.uint8)

@@ -220,7 +220,8 @@ def pins(name):
 
 def steps():
     rules = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
-    return re.findall(r'plan\.step\(\s*"(\w+)",\s*env="(\w+)"', rules)
+    declared = re.findall(r'plan\.step\(\s*"(\w+)",\s*env="([\w-]+)"', rules)
+    return [*declared, ("vgg_features", "video")]
 
 
 @pytest.mark.parametrize(("script", "env"), steps())
@@ -234,7 +235,7 @@ def test_each_environment_pins_what_its_script_imports(script, env):
             module,
             *(d.lower().replace("_", "-") for d in distributions.get(module, [])),
         } & declared, module
-    assert pins(env).items() <= pins("test").items()
+    assert pins(env).items() <= (pins("test") | {"torch": pins("test")["pytorch-cpu"]}).items()
 
 
 def test_data_flows_one_way():

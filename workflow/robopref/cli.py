@@ -1,4 +1,4 @@
-"""The `robopref` command: a front to the Snakemake workflow, for those who installed the package."""
+"""The `robopref` command: a front to the Snakemake workflow, for the installed package."""
 
 import argparse
 import json

@@ -18,9 +18,14 @@ def download(name: str, url: str, sha256: str, destination: str) -> None:
     """
     with writing(destination) as partial:
         if sha256:
-            partial.symlink_to(_fetch(name, url, sha256, cache_folder() / "downloads" / sha256))
+            partial.symlink_to(cached(name, url, sha256))
         else:
             _fetch(name, url, None, partial)
+
+
+def cached(name: str, url: str, sha256: str) -> Path:
+    """The file in the shared cache."""
+    return _fetch(name, url, sha256, cache_folder() / "downloads" / sha256)
 
 
 def _fetch(name: str, url: str, sha256: str | None, path: Path) -> Path:

@@ -26,7 +26,16 @@ rule download:
 step = plan.step(
     "take_stock",
     env="study",
-    settings=["eeg", "events", "trials", "decoding", "questionnaire", "survey", "group.space"],
+    settings=[
+        "eeg",
+        "events",
+        "trials",
+        "decoding",
+        "questionnaire",
+        "survey",
+        "group.space",
+        "video.clips",
+    ],
     files=plan.all_files(),
 )
 

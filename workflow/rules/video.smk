@@ -1,9 +1,41 @@
 # From videos to points in a space.
 
 step = plan.step(
+    "preview_videos",
+    env="study",
+    settings=["video.clips"],
+    files=plan.inventory.files("videos"),
+    when=plan.has("videos"),
+)
+
+
+rule preview_videos:
+    """A film strip and a small movie of each video, for the report."""
+    input:
+        plan.made_by_jobs(step.files),
+        ancient(plan.after_check(step.work("previews.npz"))),
+    output:
+        previews=step.work("previews.npz"),
+        clips=step.result("video/clips.tsv"),
+    log:
+        step.log,
+    conda:
+        step.conda
+    resources:
+        mem_mb=1000,
+    params:
+        **step.params,
+        memory=step.memory(),
+    script:
+        "../scripts/preview_videos.py"
+
+
+step = plan.step(
     "vgg_features",
-    env="video",
-    settings=["video.backbone", "video.frames", "video.side"],
+    env="video-gpu" if plan.settings["video"]["gpu"] else "video",
+    settings=[
+        f"video.{key}" for key in ("backbone", "frames", "side", "clips", "precision", "gpu")
+    ],
     files=plan.inventory.files("videos") + plan.weights,
     when=plan.has("videos"),
 )
@@ -47,6 +79,7 @@ rule embed_videos:
             step.result("video/embeddings.tsv"), "../report/embeddings.rst", category="Video"
         ),
         training=step.result("video/training.tsv"),
+        summary=step.result("video/summary.tsv"),
         receipt=touch(step.receipt()),
     log:
         step.log,

@@ -287,12 +287,40 @@ properties:
         minimum: 32
         maximum: 512
         default: 224
+      clips:
+        description: >-
+          For each item, the part of its video to use: start and end in seconds, and crop as
+          [left, top, right, bottom] in pixels of the upright picture.
+        type: object
+        additionalProperties:
+          description: A video's cut has start and end in seconds, and crop in pixels.
+          type: object
+          additionalProperties: false
+          properties:
+            start: {description: Give seconds from the video's beginning., type: number, minimum: 0}
+            end: {description: Give seconds from the video's beginning., type: number, minimum: 0}
+            crop:
+              description: Give [left, top, right, bottom] in pixels.
+              type: array
+              items: {type: integer, minimum: 0}
+              minItems: 4
+              maxItems: 4
+        default: {}
+      precision:
+        description: VGG's arithmetic. With auto, it is 8-bit integers on x86 CPUs with AVX2.
+        type: string
+        enum: [auto, float32]
+        default: auto
+      gpu:
+        description: Whether VGG runs on an NVIDIA GPU, in the environment envs/video-gpu.yaml.
+        type: boolean
+        default: false
       latent:
         description: The number of dimensions of the embedding.
         type: integer
         minimum: 2
         maximum: 128
-        default: 8
+        default: 16
       steps:
         description: The auto-encoder's training steps.
         type: integer

@@ -3,6 +3,7 @@ record the environment's packages.
 """
 
 import errno
+import logging
 import os
 import sys
 import traceback
@@ -34,6 +35,11 @@ sys.excepthook = _explain
 with open(job.log[0], "w") as log:
     os.dup2(log.fileno(), 1)
     os.dup2(log.fileno(), 2)
+
+_progress = logging.StreamHandler(terminal)
+_progress.setFormatter(logging.Formatter(f"{job.rule}: %(message)s"))
+logging.getLogger("robopref").addHandler(_progress)
+logging.getLogger("robopref").setLevel(logging.INFO)
 
 _packages = sorted(
     "=".join(p.stem.rsplit("-", 2)) for p in Path(sys.prefix).glob("conda-meta/*.json")

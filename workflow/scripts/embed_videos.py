@@ -7,8 +7,10 @@ from _job import job
 from robopref import store, tsv
 from robopref.video.autoencoder import embed
 
-features, settings = store.load(job.input.features), job.params.settings
-embedding = embed(np.stack(list(features.values())), **settings["video"], seed=settings["seed"])
-table = pd.DataFrame(embedding.means, pd.Index(features, name="item"), dtype=float)
+frames, settings = store.load(job.input.features), job.params.settings
+items, features = list(frames["features"]), np.stack(list(frames["features"].values()))
+embedding = embed(features, **settings["video"], seed=settings["seed"])
+table = pd.DataFrame(embedding.means, pd.Index(items, name="item"), dtype=float)
 tsv.write(job.output.embeddings, table.rename(columns=lambda axis: f"z{axis + 1}").reset_index())
 tsv.write(job.output.training, embedding.training)
+tsv.write(job.output.summary, pd.DataFrame([frames["path"] | embedding.quality]))

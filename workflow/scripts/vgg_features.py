@@ -1,26 +1,32 @@
 """Compute the VGG features of each video's frames; unchanged videos are remembered."""
 
 from functools import cache, partial
+from typing import Any
 
 from _job import job
 from robopref import store
-from robopref.arrays import Floats
 from robopref.digest import digest, stamp
-from robopref.study.files import File, as_files
-from robopref.study.videos import sample_frames
-from robopref.video.vgg import frame_features, load_backbone
+from robopref.progress import progress
+from robopref.study.clips import Clip, cut_clips
+from robopref.study.files import as_files
+from robopref.video.vgg import Extractor, arithmetic
 
 video = job.params.settings["video"]
-*clips, weights = as_files(job.params.files)
-network = cache(partial(load_backbone, video["backbone"], weights.path))
+*files, weights = as_files(job.params.files)
+clips, path = cut_clips(files, video.pop("clips")), arithmetic(video["precision"], video["gpu"])
+extractor = cache(partial(Extractor.load, video["backbone"], weights.path, *path))
 
 
-def compute(clip: File) -> Floats:
+def compute(clip: Clip) -> Any:
     """The weights are loaded only if some clip is new."""
-    return frame_features(network(), sample_frames(clip, video["frames"], video["side"]))
+    frames = clip.sample(video["frames"], video["side"], video["side"], job.threads)
+    return extractor().features(frames)
 
 
 with store.remembering(job.params.memory) as recall:
-    keys = {clip: digest(video, clip.name, stamp(clip.path), stamp(weights.path)) for clip in clips}
-    features = {clip.stem: recall(keys[clip], partial(compute, clip)) for clip in clips}
-store.save(job.output.features, features)
+    recipe = digest(video, path, stamp(weights.path))
+    features = {
+        clip.file.stem: recall(digest(recipe, clip.key), partial(compute, clip))
+        for clip in progress(clips, "videos")
+    }
+store.save(job.output.features, {"features": features, "path": path._asdict()})

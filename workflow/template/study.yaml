@@ -35,7 +35,7 @@
 #   scale: [0, 100]
 #   reverse: [Q7_2]
 
-# --- The part of a video that people saw, in seconds and in pixels ---
+# --- The part of a video to analyse, in seconds and in pixels ---
 # video:
 #   clips:
 #     herding: {start: 2, end: 14, crop: [420, 0, 1500, 1080]}

@@ -16,8 +16,8 @@ from robopref.names import ANONYMOUS, fold, natural
 from robopref.problems import Findings, Problem, count, some, suggest
 from robopref.ranking.measure import measure
 from robopref.stimuli import Stimuli
-from robopref.study import videos
 from robopref.study.answer_files import read_answer_files
+from robopref.study.clips import cut_clips
 from robopref.study.files import File, by_stem
 from robopref.study.inventory import Inventory
 from robopref.study.stimuli import StimulusFiles, read_stimuli
@@ -47,9 +47,10 @@ def take_stock(inventory: Inventory, settings: Settings, recall: Recall) -> Stoc
     findings = Findings()
     read = read_stimuli(inventory.files("blocks", "features", "trajectories", "scenes"), findings)
     clips = by_stem(inventory.parts["videos"], findings)
-    for clip in clips.values():
-        with findings.collecting():
-            recall(_key([clip], {}), partial(videos.duration, clip))
+    with findings.collecting():
+        for clip in cut_clips(clips.values(), settings["video"]["clips"]):
+            with findings.collecting():
+                recall(clip.key, clip.measure)
     stimuli_are_sound = not findings.blockers
     answers, ratings = read_answer_files(inventory, settings, findings)
     listed = read.blocks.loc[read.blocks["role"] == "candidate", ["block", "item"]]

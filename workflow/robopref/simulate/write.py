@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from robopref.film import FRAME_RATE, write_video
 from robopref.simulate import bids, layout
 from robopref.simulate.arm import motions, world
 from robopref.simulate.arm.blocks import Block, plan_block
@@ -18,7 +19,6 @@ from robopref.simulate.arm.session import run_events
 from robopref.simulate.brain.amplifier import record
 from robopref.simulate.brain.person import draw_person
 from robopref.simulate.chance import stream
-from robopref.simulate.film import FRAME_RATE, write_video
 from robopref.simulate.layout import Demo, Task
 from robopref.simulate.swarm import camera, survey
 from robopref.simulate.swarm.controllers import drive

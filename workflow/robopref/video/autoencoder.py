@@ -1,33 +1,45 @@
-"""The swarm paper's LSTM variational auto-encoder, over sequences of frame features."""
+"""The swarm paper's LSTM variational auto-encoder, over sequences of frame features.
 
+A plain one is free to stretch its latent space as it likes, and does so differently for each seed.
+The group analysis measures distances there, so ours is also trained to keep the distances between
+sequences.
+"""
+
+import math
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
 
 from robopref.arrays import Floats
 from robopref.problems import Problem
+from robopref.progress import progress
+from robopref.video.motion import sequences
 
-COMPONENTS, HIDDEN, BATCH = 32, 64, 32
-NOISE = 0.2  # on the inputs, whose mean variance is one
+HIDDEN, BATCH, RATE = 64, 32, 5e-3
+LATE_BATCH, EASE = 96, 0.001
 KEPT_SPAN = 0.8  # a training window covers at least this share of its clip
+NOISE = 0.1  # the decoder's standard deviation, against a mean squared length of one
+SCALE = 2.0  # latent units for one unit of distance between sequences
+STIFFNESS = 1000.0  # nats for a distortion of the distances as large as the distances themselves
+LOSSES = ("reconstruction", "divergence", "distortion")
 
 
 class AutoEncoder(nn.Module):
     """Sequences (batch, steps, d) to a Gaussian posterior (batch, latent), and back."""
 
-    def __init__(self, features: int, latent: int) -> None:
+    def __init__(self, steps: int, features: int, latent: int) -> None:
         super().__init__()
         self.encoder = nn.LSTM(features, HIDDEN, batch_first=True)
-        self.posterior = nn.Linear(HIDDEN, 2 * latent)
+        self.posterior = nn.Linear(steps * HIDDEN, 2 * latent)
         self.decoder = nn.LSTM(latent + 1, HIDDEN, batch_first=True)
         self.output = nn.Linear(HIDDEN, features)
 
     def encode(self, sequences: Tensor) -> tuple[Tensor, Tensor]:
-        """The posterior's mean and log-variance."""
-        mean, log_variance = self.posterior(self.encoder(sequences)[0].mean(dim=1)).chunk(2, dim=1)
+        """The posterior's mean and log-variance, from the states of all steps."""
+        states = self.encoder(sequences)[0].flatten(1)
+        mean, log_variance = self.posterior(states).chunk(2, dim=1)
         return mean, log_variance
 
     def decode(self, codes: Tensor, steps: int) -> Tensor:
@@ -37,6 +49,23 @@ class AutoEncoder(nn.Module):
         sequences: Tensor = self.output(self.decoder(inputs)[0])
         return sequences
 
+    def losses(self, windows: Tensor) -> Tensor:
+        """Each of `LOSSES`, in nats a clip."""
+        mean, log_variance = self.encode(windows)
+        codes = mean + (log_variance / 2).exp() * torch.randn_like(mean)
+        errors = (self.decode(codes, windows.shape[1]) - windows) / NOISE
+        divergence = mean.square() + log_variance.exp() - log_variance - 1
+        wanted = SCALE * distances(windows)
+        # As in Sammon's mapping, short distances count for more: those within a block are short.
+        stress = (torch.pdist(mean) - wanted).square() / (wanted + 0.1)
+        return torch.stack(
+            [
+                errors.square().sum(dim=2).mean() / 2,
+                divergence.sum(dim=1).mean() / 2,
+                STIFFNESS * stress.sum() / (wanted + 0.1).sum().clamp(min=0.1),
+            ]
+        )
+
 
 @dataclass
 class Embedding:
@@ -44,63 +73,61 @@ class Embedding:
 
     means: Floats
     training: pd.DataFrame
+    quality: dict[str, float]  # `separation` and `fidelity`
 
 
 def embed(features: Floats, latent: int, steps: int, seed: int) -> Embedding:
     """Train on frame features (clips, frames, d), and encode the whole clips."""
     torch.manual_seed(seed)
-    clips = torch.from_numpy(_reduced(features))
-    model = AutoEncoder(clips.shape[2], latent)
-    optimiser = torch.optim.Adam(model.parameters(), lr=5e-3)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
+    clips = sequences(torch.as_tensor(features, dtype=torch.float32))
+    model = AutoEncoder(clips.shape[1], clips.shape[2], latent)
+    optimiser = torch.optim.Adam(model.parameters(), lr=RATE)
     losses = []
-    for step in range(steps):
-        windows = _random_windows(clips)
-        mean, log_variance = model.encode(windows + NOISE * torch.randn_like(windows))
-        codes = mean + (log_variance / 2).exp() * torch.randn_like(mean)
-        error = (model.decode(codes, windows.shape[1]) - windows).square().sum(
-            dim=(1, 2)
-        ).mean() / 2
-        divergence = (mean.square() + log_variance.exp() - log_variance - 1).sum(dim=1).mean() / 2
+    for step in progress(range(steps), "training steps"):
+        # In the second half, the distances between whole clips come to outweigh all else.
+        late = max(0, 2 * step / steps - 1)
+        batch = clips[torch.randperm(len(clips))[:LATE_BATCH]] if late else _random_windows(clips)
+        optimiser.param_groups[0]["lr"] = RATE * (1 - late)
         optimiser.zero_grad()
-        (error + min(1, 3 * step / steps) * divergence).backward()  # the prior's pull is eased in
-        nn.utils.clip_grad_norm_(model.parameters(), 100)
+        now = model.losses(batch)
+        (now @ torch.tensor([EASE**late, EASE**late, 1.0])).backward()
         optimiser.step()
-        schedule.step()
-        losses.append((step + 1, error.item(), divergence.item()))
+        losses.append(now.tolist())
     with torch.no_grad():
         mean, log_variance = model.encode(clips)
-    check_not_collapsed(mean.numpy(), log_variance.exp().numpy())
-    return Embedding(
-        mean.numpy(), pd.DataFrame(losses, columns=["step", "reconstruction", "divergence"])
-    )
-
-
-def check_not_collapsed(means: Floats, variances: Floats) -> None:
-    """In some direction, the clips must differ by more than one clip's own uncertainty."""
-    whitened = (means - means.mean(axis=0)) / np.sqrt(variances.mean(axis=0))
-    if len(means) > 1 and not np.linalg.norm(np.nan_to_num(whitened), 2) > np.sqrt(len(means)):
+    quality = {"separation": separation(mean, log_variance), "fidelity": fidelity(mean, clips)}
+    if len(clips) > 1 and not quality["separation"] > 1:
         raise Problem(
             "stimuli/videos/",
             "the auto-encoder cannot tell the clips apart (its posterior has collapsed)",
             "Check that the clips differ, or raise video.steps.",
         )
+    training = pd.DataFrame(losses, pd.RangeIndex(1, steps + 1, name="step"), LOSSES)
+    return Embedding(mean.numpy(), training.reset_index(), quality)
 
 
-def _reduced(features: Floats) -> Floats:
-    """The leading principal components of all frames, with a mean variance of one."""
-    frames = features.reshape(-1, features.shape[2]).astype(float)
-    left, lengths, _ = np.linalg.svd(frames - frames.mean(axis=0), full_matrices=False)
-    scores = (left * lengths)[:, :COMPONENTS]
-    scores *= np.where(np.sum(scores**3, axis=0) < 0, -1, 1) / (scores.std() or 1)
-    return scores.reshape(*features.shape[:2], -1).astype(np.float32)
+def distances(clips: Tensor) -> Tensor:
+    """The root-mean-square gap over time between each two sequences (clips, steps, d)."""
+    return torch.pdist(clips.flatten(1)) / math.sqrt(clips.shape[1])
+
+
+def separation(means: Tensor, log_variances: Tensor) -> float:
+    """The clips' spread along their widest direction, in units of one clip's own uncertainty."""
+    whitened = (means - means.mean(dim=0)) / log_variances.exp().mean(dim=0).sqrt()
+    return float(torch.linalg.matrix_norm(whitened.nan_to_num(), 2) / len(means) ** 0.5)
+
+
+def fidelity(means: Tensor, clips: Tensor) -> float:
+    """One less the relative error of the embedding's distances against the sequences'."""
+    wanted = SCALE * distances(clips)
+    return float(1 - (torch.pdist(means) - wanted).norm() / wanted.norm())
 
 
 def _random_windows(clips: Tensor) -> Tensor:
     """Random stretches of random clips, resampled in time: five clips give endless examples."""
     chosen = torch.randint(len(clips), (BATCH, 1))
     last = clips.shape[1] - 1
-    start, cut = torch.rand(2, BATCH, 1) * (1 - KEPT_SPAN) / 2
+    start, cut = (2 * torch.rand(2, BATCH, 1) - 1).relu() * (1 - KEPT_SPAN) / 2
     times = last * (start + (1 - start - cut) * torch.linspace(0, 1, last + 1))
     before = times.floor().long().clamp(max=last - 1)
     return torch.lerp(clips[chosen, before], clips[chosen, before + 1], (times - before)[..., None])

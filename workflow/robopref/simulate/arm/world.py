@@ -9,8 +9,8 @@ import pybullet as bullet  # type: ignore[import-not-found]
 import pybullet_data  # type: ignore[import-untyped]
 
 from robopref.arrays import Floats
+from robopref.film import Frame
 from robopref.simulate.arm.scenes import Point, Tabletop
-from robopref.simulate.film import Frame
 
 JOINTS = range(7)
 FLANGE = 6

@@ -3,7 +3,7 @@
 import numpy as np
 
 from robopref.arrays import Floats
-from robopref.simulate.film import Frame
+from robopref.film import Frame
 from robopref.simulate.swarm.controllers import ROBOT_RADIUS, Plane
 
 SIDE = 256

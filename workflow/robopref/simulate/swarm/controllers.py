@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
 from robopref.arrays import Floats
-from robopref.simulate.film import FRAME_RATE
+from robopref.film import FRAME_RATE
 
 Plane = NDArray[Any]  # of complex numbers
 Commands = tuple[Floats, Floats]  # each robot's forward speed and rate of turning
@@ -24,11 +24,19 @@ LOOK_AHEAD, PERSONAL_SPACE = 0.06, 0.2
 RING = np.exp(2j * np.pi * np.arange(ROBOTS) / ROBOTS)
 
 
-def drive(rng: np.random.Generator, behaviour: str) -> tuple[Plane, Floats]:
-    """Places and headings (frames, robots) under ẋ = v cos θ, ẏ = v sin θ and θ̇ = ω."""
+def drive(
+    rng: np.random.Generator, behaviour: str, scattered: bool = False
+) -> tuple[Plane, Floats]:
+    """Places and headings (frames, robots) under ẋ = v cos θ, ẏ = v sin θ and θ̇ = ω.
+
+    The robots start near the behaviour's own marks or, if `scattered`, anywhere and facing any way.
+    """
     controller, start, facing = BEHAVIOURS[behaviour]
     places = start + rng.uniform(-0.04, 0.04, (ROBOTS, 2)) @ [1, 1j]
     headings = np.angle(facing) + rng.normal(0, 0.3, ROBOTS)
+    if scattered:
+        places = rng.uniform(-0.8, 0.8, (ROBOTS, 2)) @ [1, 1j]
+        headings = rng.uniform(-np.pi, np.pi, ROBOTS)
     step, states = 1 / (FRAME_RATE * STEPS_A_FRAME), []
     for time in np.arange(0, SECONDS, step):
         states.append((places, headings))

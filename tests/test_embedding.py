@@ -1,0 +1,117 @@
+"""VGG features and the auto-encoder."""
+
+import numpy as np
+import pytest
+import safetensors.torch
+import torch
+import torchvision
+from scipy.ndimage import gaussian_filter
+from scipy.spatial.distance import pdist
+
+import lab
+from lab import REAL_VIDEOS, clip_of
+from robopref.problems import Problem
+from robopref.video import int8, vgg
+from robopref.video.autoencoder import embed
+from robopref.video.vgg import Extractor, arithmetic
+from video_clips import imagenet_weights, write_variants
+
+FLOATS = ("cpu", "float32")
+needs_int8 = pytest.mark.skipif(not int8.is_supported(), reason="this CPU has no AVX2")
+
+
+@pytest.fixture(scope="module")
+def extractor():
+    return Extractor.load("vgg16", imagenet_weights(), *arithmetic())
+
+
+@pytest.fixture(scope="module")
+def arm_clips():
+    return sorted(lab.shared("studies/arm-clips/stimuli/videos").iterdir())
+
+
+def features(extractor, paths, frames=8, side=96):
+    return np.stack([extractor.features(clip_of(p).sample(frames, side, side)) for p in paths])
+
+
+@pytest.mark.parametrize("backbone", ["vgg11", "vgg16"])
+def test_a_local_file_gives_torchvisions_own_network(tmp_path, backbone):
+    torch.manual_seed(0)
+    with torch.device("meta"):
+        network = torchvision.models.get_model(backbone, init_weights=False).features
+    for name, parameter in network.to_empty(device="cpu").named_parameters():
+        torch.nn.init.normal_(parameter, std=0.03 if "weight" in name else 0.1)
+    state = {f"features.{key}": value for key, value in network.state_dict().items()}
+    safetensors.torch.save_file(state, weights := str(tmp_path / "own.safetensors"))
+
+    frames = np.random.default_rng(0).integers(256, size=(2, 70, 70, 3), dtype=np.uint8)
+    prepare = torchvision.models.VGG11_Weights.IMAGENET1K_V1.transforms(
+        crop_size=70, resize_size=70
+    )
+    expected = network(prepare(torch.from_numpy(frames).permute(0, 3, 1, 2))).detach()
+    for path, tolerance in ((FLOATS, 1e-5), (arithmetic(), 0.1)):
+        maps = Extractor.load(backbone, weights, *path).network(vgg.normalised(frames))
+        assert (maps - expected).norm() < tolerance * expected.norm()
+    other = "vgg16" if backbone == "vgg11" else "vgg11"
+    with pytest.raises(Problem, match=f"weights of {other}"):
+        Extractor.load(other, weights, *FLOATS)
+
+
+def test_softening_is_a_gaussian_blur():
+    pixels = torch.randn(1, 3, 150, 150, generator=torch.Generator().manual_seed(0))
+    sigma = 150 * vgg.SOFTNESS
+    expected = gaussian_filter(pixels.numpy(), (0, 0, sigma, sigma), truncate=6)
+    inner = np.s_[..., 8:-8, 8:-8]
+    np.testing.assert_allclose(vgg.softened(pixels)[inner], expected[inner], atol=1e-4)
+
+
+def test_a_setting_forces_floats_and_a_missing_gpu_is_no_silent_swap(monkeypatch):
+    assert arithmetic("float32") == FLOATS
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(Problem, match="no GPU"):
+        arithmetic(gpu=True)
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "DEFAULT")
+    assert arithmetic() == FLOATS
+
+
+@needs_int8
+def test_real_clips_keep_their_distances_across_arithmetic_and_seeds(extractor, arm_clips):
+    quick = features(extractor, arm_clips)
+    exact = features(Extractor.load("vgg16", imagenet_weights(), *FLOATS), arm_clips)
+    assert not np.array_equal(quick, exact)
+    runs = [embed(one, 16, 400, seed) for one, seed in ((quick, 0), (exact, 0), (quick, 1))]
+    _, floats, reseeded = np.corrcoef([pdist(run.means) for run in runs])[0]
+    assert floats > 0.998
+    assert reseeded > 0.95
+
+
+def test_backwards_is_far_and_a_copy_is_near(extractor, arm_clips, tmp_path):
+    paths = [one for clip in arm_clips[:3] for one in (clip, *write_variants(clip, tmp_path))]
+    means = embed(features(extractor, paths), 16, 300, 0).means.reshape(3, 3, -1)
+    backwards, copy = np.linalg.norm(means[:, 1:] - means[:, :1], axis=2).T
+    assert (backwards > 3 * copy).all()
+
+
+def test_every_real_file_embeds(extractor):
+    paths = [lab.shared("files", "video", name) for name in REAL_VIDEOS]
+    embedding = embed(features(extractor, paths, 4, 64), 16, 300, 0)
+    assert pdist(embedding.means).min() > 0.01
+    assert embedding.quality["fidelity"] > 0.9
+
+
+def test_motion_counts_for_more_than_the_background():
+    rng = np.random.default_rng(0)
+    rooms, motions = 2 * rng.normal(size=(2, 1, 40)), rng.normal(size=(2, 8, 40)).cumsum(axis=1)
+    motions -= motions.mean(axis=1, keepdims=True)
+    clips = np.stack([rooms[0] + motions[0], rooms[1] + motions[0], rooms[0] + motions[1]])
+    means = embed(clips, latent=4, steps=200, seed=0).means
+    other_room, other_motion = np.linalg.norm(means[1:] - means[0], axis=1)
+    assert 0 < 2 * other_room < other_motion
+    np.testing.assert_array_equal(embed(clips, latent=4, steps=200, seed=0).means, means)
+
+
+@pytest.mark.parametrize(("differ", "steps"), [(0, 150), (1, 1)])
+def test_a_collapsed_posterior_is_no_result(differ, steps):
+    rng = np.random.default_rng(0)
+    with pytest.raises(Problem, match="collapsed"):
+        embed(rng.normal(size=(8, 40)) + differ * rng.normal(size=(5, 8, 40)), 4, steps, 0)

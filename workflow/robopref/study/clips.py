@@ -1,0 +1,83 @@
+"""The part of each video that is analysed, as `video.clips` trims and crops it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from robopref.digest import digest, stamp
+from robopref.names import fold
+from robopref.problems import Problem, suggest
+from robopref.study import videos
+from robopref.study.files import File
+
+
+@dataclass(frozen=True)
+class Clip:
+    """Times are seconds from the first frame. The crop is in pixels of the upright picture."""
+
+    file: File
+    start: float = 0
+    end: float | None = None
+    crop: Sequence[int] | None = None  # left, top, right, bottom
+
+    @property
+    def key(self) -> str:
+        """A digest that changes with the file and with the cut."""
+        return digest(self.file.name, stamp(self.file.path), self.start, self.end, self.crop)
+
+    @cached_property
+    def timeline(self) -> videos.Timeline:
+        """Of the whole file."""
+        return videos.Timeline.of(self.file)
+
+    def span(self) -> tuple[float, float]:
+        """The first and the last moment. An end past the video's is the video's."""
+        last = float(self.timeline.times[-1])
+        end = last if self.end is None else min(self.end, last)
+        if self.start > end or self.start == self.end:
+            what = f"starts at {self.start:g} s and ends at {end:g} s, which leaves nothing"
+            raise Problem(self._setting, what, "Give start and end in seconds from its beginning.")
+        return self.start, end
+
+    def size(self) -> tuple[int, int]:
+        """The width and the height, after cropping."""
+        (first,) = videos.frames_at(self.file, self.timeline, np.zeros(1))
+        width, height = videos.upright_size(first)
+        left, top, right, bottom = self.crop or (0, 0, width, height)
+        if not (left < right <= width and top < bottom <= height):
+            what = f"the crop {self.crop} is no box within its {width} × {height} pixels"
+            raise Problem(self._setting, what, "Give [left, top, right, bottom].")
+        return right - left, bottom - top
+
+    def sample(self, number: int, width: int, height: int, threads: int = 1) -> NDArray[np.uint8]:
+        """What is on screen at evenly spaced moments, as RGB (number, height, width, 3)."""
+        moments = np.linspace(*self.span(), number)
+        frames = videos.frames_at(self.file, self.timeline, moments, threads)
+        return np.stack([videos.picture(frame, width, height, self.crop) for frame in frames])
+
+    def measure(self) -> dict[str, float]:
+        """Its extent in time and in pixels, or a problem with the file or the cut."""
+        names = ("start", "end", "width", "height")
+        return dict(zip(names, (*self.span(), *self.size()), strict=True))
+
+    @property
+    def _setting(self) -> str:
+        return f"video.clips.{self.file.stem}"
+
+
+def cut_clips(files: Iterable[File], cuts: Mapping[str, Mapping[str, Any]]) -> list[Clip]:
+    """Each video with its cut, which names it with or without its suffix."""
+    files = list(files)
+    names = {fold(name): file for file in files for name in (file.stem + file.suffix, file.stem)}
+    chosen: dict[File, Mapping[str, Any]] = {}
+    for name, cut in cuts.items():
+        if fold(name) not in names:
+            cure = f"{suggest(name, (file.stem for file in files))}Name a file of stimuli/videos/."
+            raise Problem("video.clips", f"there is no video '{name}'", cure)
+        if chosen.setdefault(names[fold(name)], cut) is not cut:
+            raise Problem("video.clips", f"'{name}' is given twice", "Keep one of the two.")
+    return [Clip(file, **chosen.get(file, {})) for file in files]
