@@ -37,4 +37,5 @@ dependencies:
   - pip=26.2.1
   - pip:
       - choix==0.4.1
+      - playwright==1.66.1
       - pyxdf==1.17.5

@@ -26,6 +26,8 @@ TEXT_COLUMNS = (
         "channel",
         "trained_on",
         "alignment",
+        "file",
+        "sha256",
     ),
 )
 

@@ -13,6 +13,8 @@ rule collect_preferences:
             step.result("participants.tsv"), "../report/participants.rst", category="Study"
         ),
         quality=step.result("decoding/quality.tsv"),
+        channels=step.result("decoding/channels.tsv"),
+        spectra=step.result("decoding/spectra.tsv"),
         predictions=step.result("decoding/predictions.tsv"),
         scores=report(
             step.result("decoding/scores.tsv"), "../report/decoding.rst", category="Decoding"
@@ -22,6 +24,7 @@ rule collect_preferences:
         patterns=step.result("decoding/patterns.tsv"),
         time_courses=step.result("decoding/time_courses.tsv"),
         evoked=step.result("decoding/evoked.tsv"),
+        topographies=step.result("decoding/topographies.tsv"),
         learning_curve=step.result("decoding/learning_curve.tsv"),
         alignment=step.result("decoding/alignment.tsv"),
         table=step.result("preferences.tsv"),

@@ -37,6 +37,7 @@ rule take_stock:
         plan.made_by_jobs(step.files),
     output:
         check=report(step.result("check.txt"), "../report/check.rst", category="Study"),
+        inputs=step.result("inputs.tsv"),
         stock=step.work("stock.npz"),
     log:
         step.log,
@@ -73,6 +74,8 @@ rule describe_stimuli:
     output:
         stimuli=step.work("stimuli.npz"),
         trajectories=step.result("stimuli/trajectories.tsv"),
+        paths=step.result("stimuli/paths.tsv"),
+        targets=step.result("stimuli/targets.tsv"),
     log:
         step.log,
     conda:

@@ -3,7 +3,7 @@
 from _job import job
 from robopref import cohort, store, tsv
 from robopref.eeg.scores import compare_decoders, score_predictions
-from robopref.eeg.tables import decoder_tables
+from robopref.eeg.tables import decoder_tables, signal_tables
 
 stock = store.load(job.input.stock)
 decoded = store.load(job.input.decoded[0]) if job.input.decoded else []
@@ -19,9 +19,8 @@ tsv.write(job.output.quality, cohort.data_quality(decoded))
 tsv.write(job.output.predictions, predictions)
 tsv.write(job.output.scores, scores)
 tsv.write(job.output.comparison, compare_decoders(scores, predictions))
-for name, table in decoder_tables(
-    [r for r in decoded if r["participant"] in included], scores
-).items():
+kept = [one for one in decoded if one["participant"] in included]
+for name, table in (decoder_tables(kept, scores) | signal_tables(decoded)).items():
     tsv.write(job.output[name], table)
 tsv.write(job.output.table, preferences)
 store.save(job.output.preferences, [preferences, cohort.candidates(stock, preferences)])

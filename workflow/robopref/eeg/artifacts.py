@@ -4,16 +4,23 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from robopref.arrays import Floats
 from robopref.eeg.windows import Windows
 from robopref.status import EXCLUDED, Status
 
 
-def bad_fraction(windows: Windows, peak_to_peak_uv: float) -> float:
-    """The share of statement windows in which some channel swings further than the limit."""
-    judged = windows.statement[windows.comparisons["has_statement"]]
+def judged_windows(windows: Windows) -> Floats:
+    """The statement windows (n, channels, times) or, without any, those of the videos."""
+    judged: Floats = windows.statement[windows.comparisons["has_statement"]]
     if not len(judged):
         judged = np.concatenate(windows.observation[windows.comparisons["has_observation"]])
-    return float(np.mean(np.ptp(judged, axis=-1).max(axis=-1) > peak_to_peak_uv))
+    return judged
+
+
+def bad_fraction(windows: Windows, peak_to_peak_uv: float) -> float:
+    """The share of statement windows in which some channel swings further than the limit."""
+    swings = np.ptp(judged_windows(windows), axis=-1)
+    return float(np.mean(swings.max(axis=-1) > peak_to_peak_uv))
 
 
 def verdict(fraction: float, artifacts: Mapping[str, float]) -> Status:

@@ -56,6 +56,7 @@ def with_predictions(record: Record, cut: Record) -> tuple[Record, Summaries | N
         )
         record["controls"] = sanity.controls(windows, table)
         record["evoked"] = sanity.evoked(windows, table)
+        record["topographies"] = sanity.topographies(windows, table)
         record["curve"] = [
             sanity.curve_point("xdawn", share, out_of_fold(models, table["fold"].to_numpy()), table)
             for share, models in stated.items()

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from robopref.eeg import signal_quality
 from robopref.eeg.artifacts import bad_fraction, verdict
 from robopref.eeg.epoching import cut_windows
-from robopref.eeg.sites import sites
 from robopref.problems import Problem
 from robopref.status import FAILED, INCLUDED, Status
 from robopref.study.files import File
@@ -16,7 +16,7 @@ def with_windows(
 ) -> dict[str, Any]:
     """The record that the participant's later jobs add to: participant, status and quality.
 
-    An included participant's record also has their `windows`.
+    Anyone whose recordings could be cut has a `signal`, and those included have their `windows`.
     """
     try:
         windows = cut_windows(files, settings)
@@ -32,9 +32,10 @@ def with_windows(
         "bad_fraction": fraction,
         "note": "; ".join(unused + windows.notes),
     }
-    record = {"participant": participant, "status": status, "quality": quality}
-    return (
-        record | {"windows": windows, "sites": sites(windows.channels)}
-        if status.status == INCLUDED
-        else record
-    )
+    channels = signal_quality.channels(windows, settings["artifacts"]["peak_to_peak_uv"])
+    signal = {"spectra": signal_quality.spectrum(windows), "channels": channels}
+    record = {"participant": participant, "status": status, "quality": quality, "signal": signal}
+    if status.status != INCLUDED:
+        return record
+    used = channels.head(len(windows.channels)).itertuples()
+    return record | {"windows": windows, "sites": {one.channel: (one.x, one.y) for one in used}}

@@ -1,6 +1,7 @@
 """Is it the brain? Control decoders, what a decoder responds to, and how it learns."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from robopref.eeg.windows import BASELINE_S, Windows
 MATCHED = 0.05  # a control matches the decoder if its AUC is at most this much lower
 LEVEL = 0.01  # and if it beats chance at this level
 EVOKED_SITES = ("FCz", "Cz", "Fz", "CPz", "Pz")  # the paper shows the first
+TOPOGRAPHY_S = (0.1, 0.25, 0.4, 0.6, 0.8)  # the edges of the stretches that are mapped
 
 
 def controls(windows: Windows, table: pd.DataFrame) -> dict[str, Auc]:
@@ -83,3 +85,17 @@ def evoked(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
         for name, value in (("agree_uv", 1), ("disagree_uv", 0))
     }
     return pd.DataFrame({"channel": site, "time": windows.times.round(5), **means})
+
+
+def topographies(windows: Windows, table: pd.DataFrame) -> list[tuple[str, float, float, float]]:
+    """Disagreement less agreement in each channel and stretch: channel, start, stop, microvolts."""
+    agreed, disagreed = (
+        windows.statement[table["has_statement"] & (table["label"] == value)].mean(axis=0)
+        for value in (1, 0)
+    )
+    rows = []
+    for start, stop in pairwise(TOPOGRAPHY_S):
+        if (inside := (windows.times >= start) & (windows.times < stop)).any():
+            means = (disagreed - agreed)[:, inside].mean(axis=1).tolist()
+            rows += [(c, start, stop, uv) for c, uv in zip(windows.channels, means, strict=True)]
+    return rows

@@ -16,8 +16,13 @@ COLUMNS = {
     "patterns": ["channel", "x", "y", "weight"],
     "time_courses": ["time", "uv"],
     "evoked": ["channel", "time", "agree_uv", "disagree_uv"],
+    "topographies": ["channel", "start", "stop", "uv"],
     "learning_curve": ["decoder", "share", "trials", "auc"],
     "alignment": ["alignment", "n", "accuracy", "auc"],
+}
+SIGNAL_COLUMNS = {
+    "spectra": ["hz", "power", "lowest", "highest"],
+    "channels": ["channel", "x", "y", "bad_fraction", "note"],
 }
 
 
@@ -28,8 +33,19 @@ def decoder_tables(
     ours = scores[(scores["decoder"] == "ensemble") & (scores["feedback"] == "statement")]
     aucs = dict(zip(ours["participant"], ours["auc"], strict=True))
     parts = {one["participant"]: _own(one, aucs.get(one["participant"], np.nan)) for one in records}
+    return _stacked(parts, COLUMNS)
+
+
+def signal_tables(records: Sequence[Mapping[str, Any]]) -> dict[str, pd.DataFrame]:
+    """The tables of `SIGNAL_COLUMNS`, for the excluded too."""
+    return _stacked({one["participant"]: one.get("signal", {}) for one in records}, SIGNAL_COLUMNS)
+
+
+def _stacked(
+    parts: Mapping[str, Mapping[str, Any]], headings: Mapping[str, list[str]]
+) -> dict[str, pd.DataFrame]:
     tables = {}
-    for name, columns in COLUMNS.items():
+    for name, columns in headings.items():
         rows = [
             pd.DataFrame(own[name], columns=columns).assign(participant=who)
             for who, own in parts.items()
@@ -47,6 +63,7 @@ def _own(record: Mapping[str, Any], auc: float) -> dict[str, Any]:
     own = {
         "checks": [[record["trained_on"], auc, *controls, "; ".join(flags(auc, judged))]],
         "evoked": record.get("evoked", ()),
+        "topographies": record.get("topographies", ()),
         "learning_curve": record["curve"],
         "alignment": record["alignment"],
     }

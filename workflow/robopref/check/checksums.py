@@ -1,0 +1,32 @@
+"""The SHA-256 of every file that the analysis reads."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from robopref.digest import digest, stamp
+from robopref.names import natural
+from robopref.study.files import File
+
+
+def checksums(
+    files: Iterable[File], recall: Callable[[str, Callable[[], Any]], Any]
+) -> pd.DataFrame:
+    """One row a file. `recall` spares those that have not changed since they were last read."""
+    rows = [
+        (file.name, *recall(digest("sha256", stamp(file.path), file.name), partial(_read, file)))
+        for file in sorted(files, key=lambda file: natural(file.name))
+    ]
+    return pd.DataFrame(rows, columns=["file", "bytes", "sha256"]).astype({"bytes": "Int64"})
+
+
+def _read(file: File) -> tuple[int | None, str]:
+    try:
+        with open(file.path, "rb") as stream:
+            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+            return stream.tell(), sha256
+    except OSError:  # the file's own reader says what is wrong
+        return None, ""
