@@ -17,10 +17,10 @@ from robopref.eeg.participant import with_windows
 from robopref.locations import ROOT
 from robopref.planning.code import reached_from
 from robopref.planning.locate import locate
-from robopref.report import papers_published as published
-from robopref.report.papers_figures import bootstrap_interval, paper_figures
-from robopref.report.papers_tables import beside_published, table_one
-from robopref.report.papers_truth import into_planted_space, truth_tables
+from robopref.report.papers import published
+from robopref.report.papers.figures import bootstrap_interval, paper_figures
+from robopref.report.papers.tables import beside_published, table_one
+from robopref.report.papers.truth import into_planted_space, truth_tables
 from robopref.report.results import Results
 from robopref.simulate import layout
 from robopref.simulate.arm.blocks import plan_block

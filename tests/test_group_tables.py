@@ -11,7 +11,7 @@ from group_cohorts import simulate
 from robopref import tsv
 from robopref.group import columns
 from robopref.report import group_text
-from robopref.report.group_figures import group_figures
+from robopref.report.group.figures import group_figures
 from robopref.report.results import Results
 
 ANGLES = np.arange(6) * np.pi / 3

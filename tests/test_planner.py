@@ -13,7 +13,7 @@ from robopref.planner.cohort import decode, draw_cohort, schedule
 from robopref.planner.earlier import earlier_tables
 from robopref.planner.forecast import estimated_spread, forecast
 from robopref.problems import Problem
-from robopref.report.papers_planner import planner_figures
+from robopref.report.papers.planner import planner_figures
 from robopref.report.results import Results
 
 SETTINGS = {"items": 9, "accuracy": 0.78, "confidence": False, "spread": 0.6, "results": None}

@@ -10,7 +10,7 @@ rule collect_preferences:
         decoded=plan.if_planned(rules.pool_decoders.output.decoded),
     output:
         participants=report(
-            step.result("participants.tsv"), "../report/participants.rst", category="Study"
+            step.result("participants.tsv"), "../report/participants.rst", category="Data quality"
         ),
         quality=step.result("decoding/quality.tsv"),
         channels=step.result("decoding/channels.tsv"),

@@ -43,9 +43,9 @@ rule analyse_group:
         proposal=step.result("group/proposal.tsv"),
         agreement=step.result("group/agreement.tsv"),
         agreement_summary=step.result("group/agreement_summary.tsv"),
-        people=report(step.result("group/people.tsv"), "../report/people.rst", category="Group"),
+        people=report(step.result("group/people.tsv"), "../report/people.rst", category="The group"),
         population=report(
-            step.result("group/population.tsv"), "../report/cohesion.rst", category="Group"
+            step.result("group/population.tsv"), "../report/cohesion.rst", category="The group"
         ),
         receipt=touch(step.receipt()),
     log:

@@ -11,9 +11,9 @@ rule rank_items:
         embeddings=plan.if_planned(rules.embed_videos.output.embeddings),
     output:
         ranks=step.result("ranking/ranks.tsv"),
-        scores=report(step.result("ranking/scores.tsv"), "../report/regret.rst", category="Ranking"),
+        scores=report(step.result("ranking/scores.tsv"), "../report/regret.rst", category="Against the targets"),
         population=report(
-            step.result("ranking/population.tsv"), "../report/worth.rst", category="Ranking"
+            step.result("ranking/population.tsv"), "../report/worth.rst", category="Preferences"
         ),
         next_pairs=step.result("ranking/next_pairs.tsv"),
         explanations=step.result("ranking/explanations.tsv"),

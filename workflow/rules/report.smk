@@ -1,5 +1,7 @@
 # report.html, and the page that `snakemake --report` opens with.
 
+from robopref.planning.provenance import describe_run
+
 
 report: "../report/workflow.rst"
 
@@ -10,6 +12,7 @@ step = plan.step(
     settings=sorted(plan.settings.keys() - {"study", "results"}),
     gathers=True,
 )
+figure_record = step.extra("figures/.robopref.json")
 
 
 rule write_report:
@@ -22,19 +25,23 @@ rule write_report:
         figures=report(
             directory(step.work("figures")),
             "../report/figure.rst",
-            category="Figures",
-            patterns=["{name}.svg"],
+            category="{section}",
+            patterns=["{section}/{name}.svg"],
         ),
+        captions=step.result("figures/captions.txt"),
         summary=step.work("summary.txt"),
     log:
         step.log,
     conda:
         step.conda
+    threads: 4
     resources:
         mem_mb=2000,
     params:
         **step.params,
         tables=lambda wildcards: plan.tables(),
         study=lambda wildcards: plan.study.name,
+        run=lambda wildcards: describe_run(plan, workflow.rules),
+        record=lambda wildcards: figure_record,
     script:
         "../scripts/write_report.py"

@@ -36,7 +36,7 @@ rule take_stock:
     input:
         plan.made_by_jobs(step.files),
     output:
-        check=report(step.result("check.txt"), "../report/check.rst", category="Study"),
+        check=report(step.result("check.txt"), "../report/check.rst", category="Data quality"),
         inputs=step.result("inputs.tsv"),
         stock=step.work("stock.npz"),
     log:

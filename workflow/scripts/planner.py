@@ -6,7 +6,7 @@ from _job import job, terminal
 from robopref import tsv
 from robopref.planner.assumptions import assume
 from robopref.planner.forecast import forecast
-from robopref.report.papers_planner import planner_figures
+from robopref.report.papers.planner import planner_figures
 from robopref.report.results import Results
 
 asked, seed = job.params.settings["planner"], job.params.settings["seed"]

@@ -5,12 +5,14 @@ from pathlib import Path
 from _job import job
 from robopref import store
 from robopref.atomic import write_text
-from robopref.report.page import render
-from robopref.report.participant_text import last_lines
+from robopref.report.page import Study, render
+from robopref.report.people.text import last_lines
 from robopref.report.results import Results
 
 results = Results(job.params.tables)
-stock = store.load(job.input.stock)
-page = render(job.params.study, results, stock, job.params.settings, Path(job.output.figures))
+study = Study(job.params.study, job.params.settings, store.load(job.input.stock), job.params.run)
+staging, record = Path(job.output.figures), Path(job.params.record)
+page, captions = render(study, results, staging, record, job.threads)
+write_text(job.output.captions, captions)
 write_text(job.output.page, page)
 write_text(job.output.summary, last_lines(results["participants"]))

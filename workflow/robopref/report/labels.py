@@ -1,11 +1,10 @@
 """Naming points in a figure without printing one name over another."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os.path import commonprefix
 
 import numpy as np
-from matplotlib import patheffects
 from matplotlib.axes import Axes
 
 from robopref.arrays import Floats
@@ -48,10 +47,21 @@ def name_points(axes: Axes, points: Floats, names: Iterable[str]) -> None:
             ha="center",
             va="center",
             size=SIZE,
-            path_effects=[patheffects.withStroke(linewidth=2, foreground="white")],
+            bbox={"fc": "white", "alpha": 0.7, "lw": 0, "pad": 0.5},
             arrowprops={"arrowstyle": "-", "lw": 0.4, "shrinkA": 0}
             if best >= len(angles)
             else None,
             in_layout=False,
             zorder=10,
         )
+
+
+def participant_axis(axes: Axes, people: Sequence[str], named: bool = True) -> None:
+    """One place for each person along the bottom, with as many names as fit."""
+    step = len(people) // MOST_LABELS + 1
+    labels = [short(who, 10) for who in people[::step]] if named else []
+    upright = len(labels) * (max(map(len, labels), default=0) + 2) < 95
+    places = range(0, len(people), step) if named else []
+    axes.set_xticks(places, labels, rotation=0 if upright else 90, size=8)
+    margin = max(0.6, (6 - len(people)) / 2)
+    axes.set(xlabel="participant" * named, xlim=(-margin, len(people) - 1 + margin))

@@ -1,139 +1,132 @@
 """report.html: one page that needs no other file and no network."""
 
 import base64
+import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, count
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from robopref import __version__
-from robopref.report import eeg_text, group_text, participant_text, ranking_text
-from robopref.report.eeg_figures import artifact_figures, decoding_figures
-from robopref.report.group_figures import group_figures
-from robopref.report.listing import Listing
-from robopref.report.papers_figures import paper_figures
-from robopref.report.papers_planner import planner_figures
-from robopref.report.papers_tables import beside_published, table_one
-from robopref.report.papers_truth import truth_tables
-from robopref.report.papers_truth_figures import trace_figures, truth_figures
-from robopref.report.ranking_figures import ranking_figures, regret_figures
+from robopref.problems import some
+from robopref.report import style
+from robopref.report.drawing import Drawn, draw
+from robopref.report.folder import publish
+from robopref.report.group.viewer import viewer_data
+from robopref.report.outline import Gallery, Section, answers, sections
+from robopref.report.provenance.methods import methods, references
+from robopref.report.provenance.tables import code_version
+from robopref.report.ranking.clips import winning_clips
+from robopref.report.ranking.text import other_favourites
 from robopref.report.results import Results
-from robopref.report.style import Picture
-from robopref.report.video_figures import video_figures
-from robopref.stages import stages
 
-MOST_BLOCKS, MOST_NOTES = 4, 200
-BORROWING = (
-    "The Bayes ranker also learns from the other participants, which helps most where all share a "
-    "target. To compare rankers on equal terms, set ranking.borrow to false."
-)
-BY_CONSTRUCTION = (
-    "The simulated signal was set so that the paper's decoder lands near the published accuracies "
-    "at full size. That match is by construction, and no evidence for the paper or for robopref. "
-    "A smaller demo has less to train on, and decodes worse. Regret is in metres, so it also "
-    "depends on how far apart the paths lie."
-)
+TEMPLATES = Path(__file__).with_name("templates")
+MOST_NOTES = 200
+COLOURS = ("BLUE", "ORANGE", "RED", "SKY", "GREY", "INK")  # those that the script draws in
+MOST_GALLERY_BYTES = 4_000_000  # of one gallery's SVG files; the rest are only in the folder
 
 
-@dataclass
-class Section:
-    """A heading with its figures and tables."""
+@dataclass(frozen=True)
+class Study:
+    """What the page says of a study besides its result tables."""
 
-    title: str
-    pictures: Iterable[Picture]
-    listings: Iterable[Listing]
-    caveats: Iterable[str] = ()
-
-
-def answers(results: Results) -> dict[str, list[str]]:
-    """Each question that the study can answer, and the sentences that do."""
-    found = {
-        "Who took part": list(participant_text.who_took_part(results["participants"])),
-        "Did decoding beat chance": list(eeg_text.against_chance(results)),
-        "What is preferred": _first(list(ranking_text.what_is_preferred(results))),
-        "Who differs from the group": _first(list(group_text.who_differs(results))),
-        "How cohesive the group is": _first(list(group_text.how_cohesive(results))),
-    }
-    return {question: sentences for question, sentences in found.items() if sentences}
+    name: str
+    settings: Mapping[str, Any]
+    stock: Mapping[str, Any]  # what the check found
+    run: Mapping[str, Any]  # its rules and environments
 
 
-def sections(results: Results, settings: Mapping[str, Any]) -> list[Section]:
-    """The page's sections, in order. Those without data come out empty."""
-    rankers = set(results["ranking/scores"].get("ranker", ()))
-    borrows = settings["ranking"]["borrow"] and "bayes" in rankers
-    return [
-        Section(
-            "Participants",
-            artifact_figures(results, settings["artifacts"]),
-            participant_text.participant_tables(results),
-        ),
-        Section("Decoding", decoding_figures(results), eeg_text.decoding_tables(results)),
-        Section("Preferences", ranking_figures(results), ranking_text.ranking_tables(results)),
-        Section(
-            "Against the targets", regret_figures(results), ranking_text.regret_tables(results)
-        ),
-        Section(
-            "As the EEG paper shows it",
-            paper_figures(results),
-            table_one(results),
-            [BORROWING] * borrows,
-        ),
-        Section("Published figures", (), beside_published(results), [BY_CONSTRUCTION]),
-        Section(
-            "The group",
-            group_figures(results),
-            group_text.group_tables(results),
-            group_text.caveats(results),
-        ),
-        Section("The planted truth", truth_figures(results), truth_tables(results)),
-        Section(
-            "Stimuli",
-            chain(trace_figures(results), video_figures(results)),
-            ranking_text.trajectory_tables(results),
-        ),
-        Section("Planning a study", planner_figures(results), ()),
-    ]
+@dataclass(frozen=True)
+class Exhibit:
+    """A numbered figure: one drawing, or several behind a picker `of` participants or blocks."""
+
+    number: int
+    of: str
+    drawings: list[Drawn]
+
+    @property
+    def embedded(self) -> list[Drawn]:
+        """As many as the page has room for."""
+        sizes = accumulate(one.path.stat().st_size for one in self.drawings)
+        return self.drawings[: max(1, sum(size <= MOST_GALLERY_BYTES for size in sizes))]
 
 
 def render(
-    study: str,
-    results: Results,
-    stock: Mapping[str, Any],
-    settings: Mapping[str, Any],
-    figures: Path,
-) -> str:
-    """The page. Each figure is also written into the folder `figures`."""
-    figures.mkdir(parents=True, exist_ok=True)
-    shown = []
-    for section in sections(results, settings):
-        pictures = []
-        for picture in section.pictures:
-            (figures / f"{picture.name}.svg").write_bytes(svg := picture.svg(settings["simulated"]))
-            pictures.append((picture, base64.b64encode(svg).decode()))
-        if (listings := list(section.listings)) or pictures:
-            shown.append((section.title, list(section.caveats), pictures, listings))
-    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    environment = jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    return environment.get_template("report.html").render(
-        study=study,
+    study: Study, results: Results, staging: Path, record: Path, processes: int = 1
+) -> tuple[str, str]:
+    """The page, and a list of its figures' captions.
+
+    The figures are drawn into `staging`, by section, and copied into the folder of `record`.
+    """
+    settings = study.settings
+    outline = sections(results, settings, study.stock["has"], study.run)
+    opening, viewer = answers(results, settings), viewer_data(results)  # they also read the tables
+    exhibits = _exhibits(outline, staging, settings["simulated"], processes)
+    drawings = [(e.number, one) for own in exhibits.values() for e in own for one in e.drawings]
+    names = publish((one.path for _, one in drawings), record)
+    ready = sum("ready epochs" in " ".join(found) for found in study.stock["found"].values())
+    paragraphs = methods(results, settings, ready)
+    script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in ("report.js", "viewer.js"))
+    page = _template().render(
+        study=study.name,
         simulated=settings["simulated"],
-        answers=answers(results),
-        sections=shown,
-        not_run={stage: needs for stage, needs in stages(stock["has"]).items() if needs},
-        notes=stock["findings"]["notes"][:MOST_NOTES],
+        answers=opening,
+        favourites=other_favourites(results),
+        sections=[(one, exhibits[one.key], list(one.listings)) for one in outline],
+        names=names,
+        clips=list(winning_clips(results)),
+        viewer=viewer,
+        colours={name.lower(): getattr(style, name) for name in COLOURS},
+        methods=paragraphs,
+        references=references(paragraphs),
+        notes=study.stock["findings"]["notes"],
+        most_notes=MOST_NOTES,
         settings=json.dumps(settings, indent=2, ensure_ascii=False),
-        version=__version__,
+        version=code_version(study.run),
+        script=script,
+        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
     )
+    marked = "Simulated data. " * settings["simulated"]
+    captions = (
+        f"{names[d.path.stem]}.svg (Figure {n})\n{marked}{d.caption}\n" for n, d in drawings
+    )
+    return page, "\n".join(captions)
 
 
-def _first(sentences: list[str]) -> list[str]:
-    rest = len(sentences) - MOST_BLOCKS
-    return (
-        sentences if rest < 2 else [*sentences[:MOST_BLOCKS], f"{rest} more blocks follow below."]
+def _exhibits(
+    outline: Sequence[Section], staging: Path, simulated: bool, processes: int
+) -> dict[str, list[Exhibit]]:
+    """Draw everything, and return each section's figures, numbered through the page."""
+    parts = [
+        (section, part if isinstance(part, Gallery) else Gallery("", [part]))
+        for section in outline
+        for part in section.figures
+    ]
+    tasks = [(task, staging / section.title) for section, part in parts for task in part.tasks]
+    drawn, numbers = iter(draw(tasks, simulated, processes)), count(1)
+    exhibits: dict[str, list[Exhibit]] = {section.key: [] for section in outline}
+    for section, part in parts:
+        own = [one for _ in part.tasks for one in next(drawn)]
+        for group in [own] if part.of and own else [[one] for one in own]:
+            exhibits[section.key].append(Exhibit(next(numbers), part.of, group))
+    return exhibits
+
+
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
+    environment.filters |= {"base64": _base64, "some": some}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return environment.get_template("report.html")
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()

@@ -8,8 +8,9 @@ import pandas as pd
 
 from robopref import tsv
 from robopref.cohort import HEADLINE_DECODER, headline
+from robopref.names import DEFAULT_BLOCK
 from robopref.ranking.names import HEADLINE_RANKER
-from robopref.report.style import FEEDBACK
+from robopref.report.style import FEEDBACK, short
 
 FEEDBACK_ORDER = ("combined", "statement", "answer", "button", "observation")
 
@@ -20,6 +21,8 @@ class Results:
 
     paths: Mapping[str, str]
     read: dict[str, pd.DataFrame] = field(default_factory=dict)
+    movies: Mapping[str, bytes] = field(default_factory=dict)  # item: a small H.264 MP4
+    _blocks: dict[str, dict[str, pd.DataFrame]] = field(default_factory=dict, init=False)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self.read:
@@ -44,7 +47,23 @@ class Results:
 
     def by_block(self, name: str) -> dict[str, pd.DataFrame]:
         """The leading rows of each block."""
-        return dict(iter(self.leading(name).groupby("block", sort=False)))
+        if name not in self._blocks:
+            self._blocks[name] = dict(iter(self.leading(name).groupby("block", sort=False)))
+        return self._blocks[name]
+
+    def rows(self, name: str, **values: str) -> pd.DataFrame:
+        """A table's rows that have these values."""
+        table = self[name]
+        for column, value in values.items() if len(table) else ():
+            table = table[table[column] == value]
+        return table
+
+    def title(self, block: str) -> str:
+        """What a block's figures are called."""
+        feedback = FEEDBACK[self.leads[block]]
+        if block == DEFAULT_BLOCK and len(self.leads) == 1:
+            return f"From {feedback}"
+        return f"{short(block, 50)} ({feedback})"
 
     def heading(self, block: str) -> str:
         """What a sentence about the block starts with, if there are several."""

@@ -1,15 +1,19 @@
 """One look for every figure, in the colour-blind-safe palette of Okabe and Ito."""
 
 import io
-import math
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+
+from robopref.digest import digest
 
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
     "#0072B2",
@@ -21,7 +25,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
 )
 GREY, INK = "#9AA3AD", "#1F2933"
 WIDTH = 9.6  # inches
-MOST_PANELS, MOST_LABELS = 18, 45
+MOST_BLOCKS, MOST_LABELS = 24, 45
 
 FEEDBACK = {
     "observation": "EEG, observation",
@@ -41,8 +45,11 @@ mpl.rcParams.update(
         "axes.titlelocation": "left",
         "axes.titlesize": 9.5,
         "axes.titleweight": "bold",
+        "axes.titley": 1,  # a fixed place spares measuring everything round the panel
+        "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
         "font.size": 9,
         "legend.frameon": False,
+        "svg.fonttype": "none",
         "svg.hashsalt": "robopref",  # the same figure gives the same file
         "text.color": INK,
         "text.parse_math": False,  # a name with a dollar sign stays text
@@ -52,48 +59,68 @@ mpl.rcParams.update(
 
 @dataclass
 class Picture:
-    """A figure with its file name and its caption."""
+    """A figure with its file name, its caption, and the data that it draws.
+
+    `data` is one table, or one for each named panel. Pictures with a `choice` are shown one at a
+    time, behind a picker that lists those words.
+    """
 
     name: str
     figure: Figure
     caption: str
+    data: pd.DataFrame | Mapping[str, pd.DataFrame]
+    choice: str = ""
+
+    def table(self) -> pd.DataFrame:
+        """The data as one table, with a `panel` column if it has several parts."""
+        if isinstance(self.data, pd.DataFrame):
+            return self.data
+        parts = {panel: part for panel, part in self.data.items() if len(part)}
+        return pd.concat(parts, names=["panel"]).reset_index("panel").reset_index(drop=True)
 
     def svg(self, simulated: bool) -> bytes:
-        """The drawing, marked if its data is simulated."""
+        """The drawing, marked if its data is simulated. Its text stays text, for editing."""
         if simulated:
-            self.figure.suptitle(
-                "SIMULATED DATA", x=0.995, ha="right", color=RED, size=8, weight="bold"
-            )
-        self.figure.savefig(stream := io.BytesIO(), format="svg", dpi=200, metadata={"Date": None})
-        return stream.getvalue()
+            top = 1 - 0.04 / self.figure.get_figheight()
+            look: Any = {"ha": "right", "color": RED, "size": 8, "weight": "bold"}
+            self.figure.suptitle("SIMULATED DATA", x=0.995, y=top, **look)
+            if engine := self.figure.get_layout_engine():
+                engine.set(rect=(0, 0, 1, top - 0.1 / self.figure.get_figheight()))  # type: ignore[call-arg]
+        FigureCanvasSVG(self.figure)
+        if engine := self.figure.get_layout_engine():
+            engine.execute(self.figure)  # left to `savefig`, it would draw everything twice
+            self.figure.set_layout_engine(None)
+        self.figure.savefig(stream := io.StringIO(), format="svg", dpi=200, metadata={"Date": None})
+        return re.sub(r"(?m)^ +|[\x00-\x08\x0b-\x1f]", "", stream.getvalue()).encode()
 
 
 def canvas(height: float) -> Figure:
-    """An empty figure of the page's width."""
+    """An empty figure of the page's width, which lays its panels out by itself."""
     return Figure((WIDTH, height), layout="constrained")
 
 
-class Panels:
-    """A figure with one panel for each of the first blocks."""
+def sheet(height: float) -> Figure:
+    """An empty figure for `place`. It is several times quicker to draw than a `canvas`."""
+    return Figure((WIDTH, height))
 
-    def __init__(
-        self, blocks: Mapping[str, pd.DataFrame], height: float, most_columns: int = 3
-    ) -> None:
-        self.blocks = dict(list(blocks.items())[:MOST_PANELS])
-        self.columns = 2 if len(self.blocks) == 4 else min(most_columns, len(self.blocks))
-        self.rows = math.ceil(len(self.blocks) / self.columns)
-        self.figure = canvas(height * self.rows + 0.5)
-        self.omitted = (
-            f" The first {MOST_PANELS} of {len(blocks)} blocks are drawn."
-            if len(blocks) > MOST_PANELS
-            else ""
-        )
 
-    def __iter__(self) -> Iterator[tuple[Axes, str, pd.DataFrame]]:
-        for number, (block, table) in enumerate(self.blocks.items(), start=1):
-            axes = self.figure.add_subplot(self.rows, self.columns, number)
-            axes.set_title(f"{short(block, 24)} ({FEEDBACK[table['feedback'].iloc[0]]})")
-            yield axes, block, table
+def place(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
+    """A panel at a fixed place, in inches."""
+    across, up = figure.get_size_inches()
+    return figure.add_axes((left / across, bottom / up, width / across, height / up))
+
+
+def headline(figure: Figure, text: str, below: str = "") -> None:
+    """A title at the top left of a `sheet`, with a line of smaller text below it."""
+    for words, drop, weight, size in ((text, 0.2, "bold", 10.5), (below, 0.4, "normal", 8.5)):
+        if words:
+            figure.text(0.005, 1 - drop / figure.get_figheight(), words, weight=weight, size=size)
+
+
+def file_name(kind: str, name: str) -> str:
+    """A figure's file name for a user's ID: safe on any system, and different for each ID."""
+    safe = re.sub("[^A-Za-z0-9_-]+", "_", name)[:40]
+    return f"{kind}-{safe}" + f"-{digest(name)[:6]}" * (safe != name)
 
 
 def shared_legend(figure: Figure) -> None:
@@ -106,7 +133,7 @@ def shared_legend(figure: Figure) -> None:
         figure.legend(
             [*entries.values()],
             [*entries],
-            loc="outside lower center",
+            loc="outside lower center" if figure.get_layout_engine() else "lower center",
             ncols=min(len(entries), 125 // (8 + max(map(len, entries)))),
         )
 

@@ -32,4 +32,4 @@ def video_figures(results: Results) -> Iterator[Picture]:
     chart.margins(0.2)
     name_points(chart, points, embeddings["item"])
     caption = "The VGG-LSTM auto-encoder: its losses, and each clip's posterior mean."
-    yield Picture("embedding", figure, caption)
+    yield Picture("embedding", figure, caption, {"training": training, "clips": embeddings})

@@ -46,7 +46,7 @@ def planner_figures(results: Results) -> Iterator[Picture]:
         f"What a study of one block can expect, with {assumed}. Bands are 95% intervals of the "
         "simulated means. A mark is missing where most studies would give no estimate."
     )
-    yield Picture("planner", figure, caption)
+    yield Picture("planner", figure, caption, {"person": person, "group": group})
 
 
 def _regret(axes: Axes, sizes: pd.Series, table: pd.DataFrame, color: str, **look: str) -> None:

@@ -7,15 +7,15 @@ import pandas as pd
 
 from robopref.cohort import included
 from robopref.ranking.names import RANKERS
-from robopref.report import papers_published as published
 from robopref.report.listing import Listing, listing
-from robopref.report.papers_published import METRICS, PAPER_DECODER
-from robopref.report.papers_truth import is_demo, survey_rows
+from robopref.report.papers import published
+from robopref.report.papers.published import METRICS, PAPER_DECODER
+from robopref.report.papers.truth import is_demo, survey_rows
 from robopref.report.results import Results
 from robopref.report.style import DECODERS, FEEDBACK
 
 GROUPS = dict(zip(METRICS, ("Regret (Δd)", "nDCG@1", "nDCG@3"), strict=True))
-SHORT = dict(zip(FEEDBACK, ("obs", "stmt", "comb", "bttn", "answ"), strict=True))
+SHORT = dict(zip(FEEDBACK, ("obs.", "stmt.", "comb.", "button", "answer"), strict=True))
 
 
 @dataclass

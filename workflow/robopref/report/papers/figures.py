@@ -11,11 +11,12 @@ from robopref.arrays import Floats
 from robopref.cohort import HEADLINE_DECODER
 from robopref.names import natural
 from robopref.ranking.names import HEADLINE_RANKER, RANKERS
-from robopref.report import papers_published as published
 from robopref.report import style
-from robopref.report.papers_published import PAPER_DECODER
-from robopref.report.papers_tables import decoders_in, of_decoder
-from robopref.report.papers_truth import is_demo
+from robopref.report.papers import published
+from robopref.report.papers.published import PAPER_DECODER
+from robopref.report.papers.tables import decoders_in, of_decoder
+from robopref.report.papers.truth import is_demo
+from robopref.report.ranking.regret import regret_label
 from robopref.report.results import FEEDBACK_ORDER, Results
 from robopref.report.style import Picture
 
@@ -28,8 +29,8 @@ def paper_figures(results: Results) -> Iterator[Picture]:
     if (decoding := results["decoding/scores"]).empty:
         return
     demo, methods = is_demo(results), _methods(results["ranking/scores"])
-    figure = style.canvas(3.8)
-    axes = figure.add_subplot(1, 2 if methods else 1, 1)
+    figure, unit = style.sheet(3.9), regret_label(results)
+    axes = style.place(figure, 0.6 if methods else 2.8, 1, 4, 2.45)
     decoders = {
         style.DECODERS.get(name, name): of_decoder(decoding, name) for name in decoders_in(decoding)
     }
@@ -38,21 +39,28 @@ def paper_figures(results: Results) -> Iterator[Picture]:
     axes.axhline(0.5, color=style.INK, ls="--", lw=0.8)
     axes.set(ylabel="accuracy", ylim=(0, 1), title="Single comparisons (higher is better)")
     if methods:
-        axes = figure.add_subplot(1, 2, 2)
+        axes = style.place(figure, 5.5, 1, 4, 2.45)
         theirs = [published.TABLE_ONE.loc[ranker, "regret"] for ranker in PAPER_RANKERS if demo]
         _bars(axes, methods, "regret", (style.ORANGE, style.PURPLE, style.BLUE), theirs)
-        axes.set(ylabel="regret (Δd)", title="Top-ranked item (lower is better)")
+        axes.set(ylabel=unit, title="Top-ranked item (lower is better)")
+    regrets = {
+        name: table.drop(columns=["ndcg1", "ndcg3"], errors="ignore")
+        for name, table in methods.items()
+    }
+    data = {"accuracy": decoding[["participant", "decoder", "feedback", "accuracy"]], **regrets}
     caption = (
         "The EEG paper's Figure 5: means over participants, with bootstrapped 95% intervals. "
         "Buttons need no decoder."
     )
-    yield Picture("paper_figure_5", figure, caption + " Diamonds are the published figures." * demo)
+    yield Picture(
+        "paper_figure_5", figure, caption + " Diamonds are the published figures." * demo, data
+    )
     if methods:
         caption = (
             "The EEG paper's Figure 6: the regret of each participant in each block. A column that "
             "is dark for everyone is a hard block; a dark row is a person who is hard to decode."
         )
-        yield Picture("paper_figure_6", _heat_maps(methods), caption)
+        yield Picture("paper_figure_6", _heat_maps(methods, unit), caption, regrets)
 
 
 def bootstrap_interval(values: Floats) -> Floats:
@@ -97,7 +105,7 @@ def _bars(
     axes.legend(loc="upper left", bbox_to_anchor=(0, -0.1), fontsize=8)
 
 
-def _heat_maps(methods: Mapping[str, pd.DataFrame]) -> Figure:
+def _heat_maps(methods: Mapping[str, pd.DataFrame], unit: str) -> Figure:
     """Buttons above and the fullest EEG feedback below; a column for each method."""
     every = pd.concat(methods.values())
     present = set(every["feedback"])
@@ -105,18 +113,24 @@ def _heat_maps(methods: Mapping[str, pd.DataFrame]) -> Figure:
     kinds = ["button"] * ("button" in present) + fullest
     people, blocks = (sorted(set(every[name]), key=natural) for name in ("participant", "block"))
     worst = every.loc[every["feedback"].isin(kinds), "regret"].max() or 1
-    figure = style.canvas(1.1 + len(kinds) * (0.7 + 0.14 * min(len(people), MOST_TICKS)))
-    grid = figure.subplots(len(kinds), len(methods), sharex=True, sharey=True, squeeze=False)
-    for row, kind in zip(grid, kinds, strict=True):
-        for axes, (label, table) in zip(row, methods.items(), strict=True):
+    height, width = 0.3 + 0.14 * min(len(people), MOST_TICKS), 7.6 / len(methods)
+    figure = style.sheet(1.2 + len(kinds) * (height + 0.5))
+    for row, kind in zip(reversed(range(len(kinds))), kinds, strict=True):
+        for column, (label, table) in enumerate(methods.items()):
+            corner = 1.1 + column * width, 1.05 + row * (height + 0.5)
+            axes = style.place(figure, *corner, width - 0.12, height)
             cells = table[table["feedback"] == kind].pivot_table("regret", "participant", "block")
             cells = cells.reindex(index=people, columns=blocks)
             image = axes.imshow(cells, "cividis_r", vmin=0, vmax=worst, aspect="auto")
-            image.set_interpolation("nearest")
-            axes.set_title(f"{label}\n{style.FEEDBACK[kind]}", size=8.5)
-            for axis, names, turn in ((axes.xaxis, blocks, 90), (axes.yaxis, people, 0)):
-                shown = range(0, len(names), (len(names) - 1) // MOST_TICKS + 1)
+            image.set_interpolation("none")
+            axes.set_title(f"{label}\n{style.FEEDBACK[kind]}", size=7.5)
+            for axis, names, turn in (
+                (axes.xaxis, blocks * (not row), 90),
+                (axes.yaxis, people * (not column), 0),
+            ):
+                shown = range(0, len(names), max(0, len(names) - 1) // MOST_TICKS + 1)
                 labels = [style.short(names[place], 14) for place in shown]
                 axis.set_ticks(shown, labels, rotation=turn, size=7.5)
-    figure.colorbar(image, ax=grid, label="regret (Δd)", aspect=30, pad=0.015)
+    scale = style.place(figure, 8.75, 1.05, 0.12, len(kinds) * (height + 0.5) - 0.5)
+    figure.colorbar(image, scale, label=unit)
     return figure

@@ -8,12 +8,12 @@ import pandas as pd
 
 from robopref.group import verdicts
 from robopref.problems import count, some
-from robopref.report import group_listings
-from robopref.report.group_words import PREDICTORS, estimate, span
-from robopref.report.listing import Listing
+from robopref.report.group.space import drawn_blocks
+from robopref.report.group.words import PREDICTORS, VERDICTS, by_verdict, estimate, span
 from robopref.report.results import Results
 
 MOST_IN_FULL = 4  # blocks whose failed test is spelt out
+STATES = VERDICTS | {verdicts.WEAK: "is weakly supported", verdicts.UNTESTED: "is untested"}
 WARNINGS = {
     verdicts.NOTHING: (
         "the space explains nothing that held-out answers can show, since shuffled item positions "
@@ -50,6 +50,8 @@ def caveats(results: Results) -> Iterator[str]:
             "a space learnt from the answers predicts clearly better: set group.space to learnt"
         )
         yield _about(results, better["block"], advice)
+    if undrawn := len(population) - len(drawn_blocks(results)):
+        yield f"Only the best-supported blocks are mapped; the tables hold {undrawn} more."
     if len(learnt := spaces[spaces["source"] == verdicts.LEARNT]):
         fitted = (
             "the space is learnt from these same answers, and α and the spread take it as given"
@@ -61,38 +63,42 @@ def caveats(results: Results) -> Iterator[str]:
 
 
 def who_differs(results: Results) -> Iterator[str]:
-    """Each block's most distinctive people, and how far that can be believed."""
-    people = results.by_block("group/people")
-    meaningless, rows = _sorted_out(results.leading("group/population").dropna(subset="people"))
-    if meaningless:
-        scores = f" {_scores(results, meaningless[0])}" if len(meaningless) == 1 else ""
-        yield _unknown(results, meaningless) + scores
-    for row in rows:
-        table = people[row.block]
-        apart = table[table["distinctiveness"] > 0].nlargest(len(table), "distinctiveness")
+    """The most distinctive people of the best-supported block, and how far that can be believed."""
+    population = by_verdict(results.leading("group/population").dropna(subset="people"))
+    for row in population.head(1).itertuples():
+        if row.verdict == verdicts.NOTHING:
+            scores = f" {_scores(results, row.block)}" if len(population) == 1 else ""
+            yield _unknown(population) + scores
+            return
+        table = results.by_block("group/people")[row.block]
+        apart = table[table["distinctiveness"] > 0]
         furthest = ", ".join(
-            f"{one.participant} ({one.distinctiveness:.2f})" for one in apart.head(3).itertuples()
+            f"{one.participant} ({one.distinctiveness:.2f})"
+            for one in apart.nlargest(3, "distinctiveness").itertuples()
         )
         text = f"{len(apart):,} of {len(table):,} stand apart from the group's reference point"
         text += f", furthest {furthest}." if furthest else "."
-        if unfitted := (table["region"] == "inconsistent").sum():
-            text += f" For {unfitted:,}, no point of the space fits all their answers."
-        if row.verdict == verdicts.UNTESTED:
-            text += " The space could not be tested."
-        else:
-            text += f" {_scores(results, row.block, verdicts.RANKING)}"
-            text += "" if row.verdict == verdicts.PERSONAL else " So the differences may be noise."
         if rho := estimate(row, "trust_rho"):
             text += f" Distinctiveness and trust have a rank correlation of {rho}."
         yield results.heading(row.block) + text
+        if row.verdict == verdicts.UNTESTED:
+            yield "The space could not be tested."
+        else:
+            noise = " So the differences may be noise." * (row.verdict != verdicts.PERSONAL)
+            yield _scores(results, row.block, verdicts.RANKING) + noise
+    if len(others := population.iloc[1:]):
+        tally = others.groupby("verdict", sort=False).size()
+        found = ", ".join(f"{STATES[verdict]} in {number}" for verdict, number in tally.items())
+        yield f"Of the {count(len(others), 'other block')}, the space {found}."
 
 
 def how_cohesive(results: Results) -> Iterator[str]:
-    """How widely each block's people scatter, and which teams they form."""
-    meaningless, rows = _sorted_out(results.leading("group/population").dropna(subset="alpha"))
-    if meaningless:
-        yield _unknown(results, meaningless)
-    for row in rows:
+    """How widely the best-supported block's people scatter, and which teams they form."""
+    population = by_verdict(results.leading("group/population").dropna(subset="alpha"))
+    for row in population.head(1).itertuples():
+        if row.verdict == verdicts.NOTHING:
+            yield _unknown(population)
+            return
         if math.isnan(row.spread):
             text = "The answers fix no estimate of how far people's ideal points deviate."
         else:
@@ -106,20 +112,6 @@ def how_cohesive(results: Results) -> Iterator[str]:
         yield " ".join([results.heading(row.block) + text, *_teams(results, row.block)])
 
 
-def group_tables(results: Results) -> Iterator[Listing]:
-    """The spaces, the population's cohesion, the teams, and each person."""
-    yield from group_listings.space_tables(results)
-    yield from group_listings.population_tables(results)
-    yield from group_listings.team_tables(results)
-    yield from group_listings.people_tables(results)
-
-
-def _sorted_out(population: pd.DataFrame) -> tuple[list[str], list[Any]]:
-    """The blocks whose space explains nothing, and the rows of the others."""
-    nothing = population["verdict"] == verdicts.NOTHING
-    return list(population.loc[nothing, "block"]), list(population[~nothing].itertuples())
-
-
 def _about(results: Results, blocks: Any, text: str) -> str:
     """A sentence, which names its blocks if the study has several."""
     return (
@@ -127,9 +119,9 @@ def _about(results: Results, blocks: Any, text: str) -> str:
     )
 
 
-def _unknown(results: Results, blocks: list[str]) -> str:
-    text = "this cannot be said, as the space explains nothing that held-out answers can show"
-    return _about(results, blocks, text)
+def _unknown(population: pd.DataFrame) -> str:
+    where = f"in all {len(population)} blocks, " * (len(population) > 1)
+    return f"This cannot be said: {where}the space explains nothing that held-out answers can show."
 
 
 def _scores(results: Results, block: str, *only: str) -> str:
@@ -159,9 +151,9 @@ def _teams(results: Results, block: str) -> Iterator[str]:
             people[people["place"] == 1],
             people[people["place"].between(0, 1, "neither")],
         )
-        members = [some(certain["participant"])] if len(certain) else []
+        members = [some(certain["participant"], 5)] if len(certain) else []
         if len(alike):
-            members.append(f"any {alike['place'].sum():.0f} of {some(alike['participant'])}")
+            members.append(f"any {alike['place'].sum():.0f} of {some(alike['participant'], 3)}")
         yield (
             f"The most cohesive {row.people:,.0f} are {', with '.join(members)}: their orders "
             f"correlate at {row.likeness:.2f}, everyone's at {row.cohort_likeness:.2f}."

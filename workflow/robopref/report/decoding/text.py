@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from robopref.problems import count, some
-from robopref.report.listing import Listing, listing
+from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
 
 
@@ -12,25 +12,27 @@ def against_chance(results: Results) -> Iterator[str]:
     """For how many people decoding worked, against the paper's decoder, and what is in doubt."""
     if len(scores := results.best_decoding().dropna(subset="auc")):
         above, kind = (scores["p_value"] < 0.05).sum(), scores["feedback"].iloc[0]
-        span = f" (from {scores['auc'].min():.2f} to {scores['auc'].max():.2f})" * (len(scores) > 1)
+        if len(scores) > 1:
+            span = f"participants range from {scores['auc'].min():.2f} to {scores['auc'].max():.2f}"
+        else:
+            span = f"95% interval {scores['auc_low'].item():.2f} to {scores['auc_high'].item():.2f}"
         yield (
-            f"For {above} of {count(len(scores), 'participant')}, at p < 0.05. The mean AUC from "
-            f"{kind} feedback is {scores['auc'].mean():.2f}{span}; chance is 0.50."
+            f"{'Yes, for' if above else 'No: for'} {above} of {count(len(scores), 'participant')} "
+            f"(p < 0.05). From {kind} feedback, the {'mean ' * (len(scores) > 1)}AUC is "
+            f"{scores['auc'].mean():.2f} ({span}), where chance is 0.50."
         )
-        comparison = results["decoding/comparison"]
-        for row in comparison[comparison["feedback"] == kind].itertuples():
-            sentence = (
-                f"The ensemble's AUC differs from the paper's decoder's by {row.auc_gain:+.3f}"
-            )
+        for row in results.rows("decoding/comparison", feedback=kind).itertuples():
+            side = "below" if row.auc_gain < 0 else "above"
+            sentence = f"That is {abs(row.auc_gain):.3f} {side} the paper's decoder"
             if not math.isnan(row.p_value):
-                interval = f"{row.gain_low:+.3f} to {row.gain_high:+.3f}"
-                sentence += f" (95% interval {interval}, p = {row.p_value:.2g})"
+                sentence += "" if row.p_value < 0.05 else ", which is no clear difference"
+                sentence += f" (95% interval {row.gain_low:+.3f} to {row.gain_high:+.3f})"
             yield f"{sentence}."
     checks = results["decoding/checks"]
     if len(unlabelled := checks.loc[checks["trained_on"] == "others", "participant"]):
-        yield f"Without labels, so decoded from the others and unscored: {some(unlabelled, 20)}."
+        yield f"Without labels, so decoded from the others and unscored: {some(unlabelled, 6)}."
     for doubt, people in checks[checks["note"] != ""].groupby("note")["participant"]:
-        yield f"In doubt (participants: {some(people, 20)}): {doubt}" + "." * (
+        yield f"In doubt (participants: {some(people, 6)}): {doubt}" + "." * (
             not doubt.endswith("?")
         )
 
@@ -64,13 +66,28 @@ def decoding_tables(results: Results) -> Iterator[Listing]:
         above="Above chance|,",
     )
     yield from listing(
+        "Our decoder's AUC less the paper's, paired across participants",
+        "decoding/comparison.tsv",
+        results["decoding/comparison"],
+        feedback="Feedback",
+        people="Participants|,",
+        auc_gain="Difference|+.3f",
+        gain_low="95% interval from|+.3f",
+        gain_high="to|+.3f",
+        p_value="p|.2g",
+    )
+    yield from folded(_personal_tables(results, common))
+
+
+def _personal_tables(results: Results, common: dict[str, str]) -> Iterator[Listing]:
+    yield from listing(
         "Each participant",
-        file,
-        scores,
+        "decoding/scores.tsv",
+        results["decoding/scores"],
         participant="Participant",
         **common,
-        auc_low="From|.3f",
-        auc_high="To|.3f",
+        auc_low="95% interval from|.3f",
+        auc_high="to|.3f",
         n="Trials|,",
         p_value="p|.2g",
     )

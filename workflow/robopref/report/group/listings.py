@@ -4,11 +4,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from robopref.report.group_words import PREDICTORS, VERDICTS, with_estimates
-from robopref.report.listing import Listing, listing
+from robopref.report.group.words import PREDICTORS, VERDICTS, with_estimates
+from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
 
 KEYS = {"block": "Block", "feedback": "Feedback"}
+
+
+def group_tables(results: Results) -> Iterator[Listing]:
+    """Cohesion, and behind it the teams, the spaces and each person."""
+    yield from cohesion_tables(results)
+    for tables in (team_tables, space_tables, paper_tables, people_tables):
+        yield from folded(tables(results))
 
 
 def space_tables(results: Results) -> Iterator[Listing]:
@@ -36,9 +43,9 @@ def space_tables(results: Results) -> Iterator[Listing]:
     )
 
 
-def population_tables(results: Results) -> Iterator[Listing]:
-    """Cohesion, and the swarm paper's two tables."""
-    table, file = results["group/population"], "group/population.tsv"
+def cohesion_tables(results: Results) -> Iterator[Listing]:
+    """Each block's cohesion, from its leading feedback."""
+    table, file = results.leading("group/population"), "group/population.tsv"
     worded = with_estimates(table, alpha=".2f", spread=".2f", trust_rho=".2f")
     yield from listing(
         "Cohesion, with 95% intervals",
@@ -53,6 +60,11 @@ def population_tables(results: Results) -> Iterator[Listing]:
         sharing="At the reference|,.0f",
         trust_rho="ρ with trust|s",
     )
+
+
+def paper_tables(results: Results) -> Iterator[Listing]:
+    """The swarm paper's two tables."""
+    table, file = results["group/population"], "group/population.tsv"
     in_alphas = table["centre_gap"] / table["alpha"].where(table["alpha"] > 0)
     yield from listing(
         "The mean against the population's Chebyshev centre (swarm paper, Table I)",

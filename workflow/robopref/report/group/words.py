@@ -22,6 +22,15 @@ VERDICTS = {
     verdicts.NOTHING: "explains nothing",
     verdicts.UNTESTED: "untested",
 }
+UNIT = "item radii"  # the items' root-mean-square distance from their centre
+MERIT = (verdicts.PERSONAL, verdicts.SHARED, verdicts.WEAK, verdicts.UNTESTED, verdicts.NOTHING)
+
+
+def by_verdict(population: pd.DataFrame) -> pd.DataFrame:
+    """The blocks' rows, those with the best-supported space first."""
+    return population.sort_values(
+        "verdict", key=lambda found: found.map(MERIT.index), kind="stable"
+    )
 
 
 def span(row: Any, name: str, pattern: str = ".2f") -> str:

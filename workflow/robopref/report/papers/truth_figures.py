@@ -8,7 +8,7 @@ from matplotlib.collections import LineCollection
 
 from robopref.report import style
 from robopref.report.labels import name_points
-from robopref.report.papers_truth import FOUND, PLANTED, is_demo, respondents
+from robopref.report.papers.truth import FOUND, PLANTED, is_demo, respondents
 from robopref.report.results import Results
 from robopref.report.style import Picture
 
@@ -19,8 +19,10 @@ def trace_figures(results: Results) -> Iterator[Picture]:
     """The swarm paper's Figure 1."""
     if not is_demo(results):
         return
-    behaviours, figure = results["truth/traces"].groupby("item", sort=False), style.canvas(2.4)
-    for axes, (item, table) in zip(figure.subplots(1, len(behaviours)), behaviours, strict=True):
+    behaviours, figure = results["truth/traces"].groupby("item", sort=False), style.sheet(2.4)
+    width = style.WIDTH / len(behaviours)
+    for number, (item, table) in enumerate(behaviours):
+        axes = style.place(figure, 0.05 + number * width, 0.1, width - 0.1, 1.85)
         for _, robot in table.groupby("robot"):
             axes.plot(robot["x"], robot["y"], color=style.SKY, lw=0.8)
         for time, face in ((table["t"].min(), "white"), (table["t"].max(), style.BLUE)):
@@ -32,15 +34,17 @@ def trace_figures(results: Results) -> Iterator[Picture]:
         "The swarm paper's Figure 1: each robot's trace in the simulated arena, 2 m a side, from "
         "the hollow mark to the filled one."
     )
-    yield Picture("behaviour_traces", figure, caption)
+    yield Picture("behaviour_traces", figure, caption, results["truth/traces"])
 
 
 def truth_figures(results: Results) -> Iterator[Picture]:
     """Ideal points, distinctiveness, trust, and the strength of the brain's responses."""
     if not is_demo(results):
         return
-    figure, people = style.canvas(6), respondents(results).head(MOST_RESPONDENTS)
-    panels = figure.subplot_mosaic("ab;ac;ad", width_ratios=(1.9, 1))
+    figure, people = style.sheet(6), respondents(results).head(MOST_RESPONDENTS)
+    panels = {"a": style.place(figure, 0.6, 0.85, 5.2, 4.9)}
+    for name, bottom in zip("bcd", (4.5, 2.68, 0.85), strict=True):
+        panels[name] = style.place(figure, 6.6, bottom, 2.85, 1.25)
     _ideal_points(panels["a"], people, results["truth/behaviours"])
     _against(panels["b"], people, "eccentricity", "distinctiveness")
     panels["b"].set(xlabel="planted distance from the mean ideal", ylabel="distinctiveness")
@@ -50,13 +54,13 @@ def truth_figures(results: Results) -> Iterator[Picture]:
     decoded = results.best_decoding().merge(results["truth/participants"], on="participant")
     panels["d"].plot(decoded["strength"], decoded["auc"], "o", ms=4, color=style.GREEN)
     panels["d"].set(xlabel="planted strength of the brain's responses", ylabel="AUC")
-    figure.legend(*panels["a"].get_legend_handles_labels(), loc="outside lower left", ncols=4)
+    figure.legend(*panels["a"].get_legend_handles_labels(), loc="lower left", ncols=4)
     caption = (
         "Left: a line joins each respondent's planted ideal point to their Chebyshev centre. "
         "People who answer alike share a centre, as ten pairs can tell no more. Right: planted "
         "against recovered, one mark a person."
     )
-    yield Picture("truth", figure, caption)
+    yield Picture("truth", figure, caption, {"respondents": people, "decoding": decoded})
 
 
 def _ideal_points(axes: Axes, people: pd.DataFrame, behaviours: pd.DataFrame) -> None:

@@ -1,0 +1,1 @@
+"""How well decoding works, and what it rests on."""

@@ -1,0 +1,1 @@
+"""Who differs from the group, and how cohesive it is."""

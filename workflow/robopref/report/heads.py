@@ -1,0 +1,91 @@
+"""Maps of the scalp, seen from above with the nose up."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
+from matplotlib.patches import Circle
+
+from robopref.arrays import Floats
+from robopref.report import style
+
+STEP, PIXELS = 2.7, 44  # from one head to the next, in radii; across a map
+FEWEST_TO_INTERPOLATE = 8
+NEAR_FEW, NEAR_MANY = 0.22, 0.6  # how far from an electrode a map is coloured, in radii
+
+
+def draw_heads(
+    axes: Axes, maps: Mapping[str, pd.DataFrame], column: str, colours: str, low: float, high: float
+) -> AxesImage:
+    """A row of titled heads. Each table has electrodes' x and y, and their values in `column`."""
+    turn = np.linspace(0, 2 * np.pi, 49)
+    outline = np.c_[np.sin(turn), np.cos(turn)]
+    outline = np.vstack([outline, [[0.13, 0.99], [0, 1.17], [-0.13, 0.99]]])
+    for number, (title, table) in enumerate(maps.items()):
+        table, middle = table.drop_duplicates(["x", "y"]), STEP * number
+        places = table[["x", "y"]].to_numpy()
+        reach = float(np.clip(np.linalg.norm(places, axis=1).max() + 0.08, 1, 1.3))
+        image = axes.imshow(
+            _field(places, table[column].to_numpy(float), reach),
+            colours,
+            vmin=low,
+            vmax=high,
+            origin="lower",
+            interpolation="none",
+            extent=(middle - reach, middle + reach, -reach, reach),
+        )
+        image.set_clip_path(Circle((middle, 0), reach, transform=axes.transData))
+        axes.plot(outline[:, 0] + middle, outline[:, 1], color=style.INK, lw=0.6)
+        # Dots as one line of short strokes, which takes a fraction of the markers' bytes.
+        dots = np.add(places[:, None], [[middle, 0], [middle + 0.01, 0], [np.nan, np.nan]])
+        axes.plot(*dots.reshape(-1, 2).T, color=style.INK, lw=0.9, solid_capstyle="round")
+        axes.text(middle, -1.38, title, ha="center", va="top", size=8)
+    axes.set(xlim=(-1.35, STEP * (len(maps) - 1) + 1.35), ylim=(-1.75, 1.35))
+    axes.set_axis_off()
+    return image
+
+
+def draw_differences(axes: Axes, scale: Axes, table: pd.DataFrame) -> None:
+    """A head for each stretch of decoding/topographies.tsv, whose rows have been given places."""
+    maps = {f"{a:g} to {b:g} s": own for (a, b), own in table.groupby(["start", "stop"])}
+    most = table["uv"].abs().max() or 1
+    colour_scale(scale, draw_heads(axes, maps, "uv", "RdBu_r", -most, most), "µV")
+    axes.set_title("Disagreed less agreed")
+
+
+def colour_scale(axes: Axes, image: AxesImage, label: str, pattern: str = ".2g") -> None:
+    """A colour bar that names only its ends."""
+    low, high = image.get_clim()
+    ramp = np.linspace(0, 1, 64)[:, None]
+    axes.imshow(ramp, image.get_cmap(), origin="lower", aspect="auto", interpolation="none")
+    axes.set_axis_off()
+    for height, words in ((0, f"{low:{pattern}}"), (0.5, label), (1, f"{high:{pattern}}")):
+        axes.text(1.5, height, words, transform=axes.transAxes, va="center", size=8)
+
+
+def placed(table: pd.DataFrame, channels: pd.DataFrame) -> pd.DataFrame:
+    """The rows whose channel has a known place, with its x and y."""
+    places = channels[["channel", "x", "y"]].dropna().drop_duplicates("channel")
+    return table.merge(places, on="channel")
+
+
+def _field(places: Floats, values: Floats, reach: float) -> Floats:
+    """A thin-plate spline through the electrodes. A few electrodes only colour their own spots."""
+    ticks = np.linspace(-reach, reach, PIXELS)
+    grid = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
+    gaps = np.linalg.norm(grid[:, None] - places, axis=-1)
+    if len(places) < FEWEST_TO_INTERPOLATE:
+        field, near = values[gaps.argmin(axis=1)], NEAR_FEW
+    else:
+        among = np.linalg.norm(places[:, None] - places, axis=-1)
+        plane = np.c_[np.ones(len(places)), places]
+        system = np.block([[_spline(among), plane], [plane.T, np.zeros((3, 3))]])
+        weights = np.linalg.lstsq(system, np.r_[values, 0, 0, 0])[0]
+        field, near = np.c_[_spline(gaps), np.ones(len(grid)), grid] @ weights, NEAR_MANY
+    return np.where(gaps.min(axis=1) < near, field, np.nan).reshape(PIXELS, PIXELS)
+
+
+def _spline(gaps: Floats) -> Floats:
+    return np.asarray(gaps**2 * np.log(gaps + 1e-12))

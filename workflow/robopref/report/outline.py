@@ -1,0 +1,181 @@
+"""What the page holds, and in which order."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from robopref.report import style
+from robopref.report.decoding import text as decoding_text
+from robopref.report.decoding.brain import brain_figures
+from robopref.report.decoding.figures import auc_figures, learning_figures
+from robopref.report.drawing import Task
+from robopref.report.group import text as group_text
+from robopref.report.group.checks import agreement_figures, held_out_figures
+from robopref.report.group.listings import group_tables
+from robopref.report.group.people import centre_figures, team_figures
+from robopref.report.group.polytopes import polytope_figures
+from robopref.report.group.slabs import slab_figures
+from robopref.report.group.space import drawn_blocks
+from robopref.report.listing import Listing, folded
+from robopref.report.papers.figures import paper_figures
+from robopref.report.papers.planner import planner_figures
+from robopref.report.papers.tables import beside_published, table_one
+from robopref.report.papers.truth import is_demo, truth_tables
+from robopref.report.papers.truth_figures import trace_figures, truth_figures
+from robopref.report.people.figures import quality_figures
+from robopref.report.people.sheet import sheet_figures
+from robopref.report.people.text import participant_tables, who_took_part
+from robopref.report.provenance.rule_graph import rule_figures
+from robopref.report.provenance.tables import provenance_tables
+from robopref.report.ranking import text as ranking_text
+from robopref.report.ranking.figures import care_figures, preference_figures
+from robopref.report.ranking.paths import path_figures
+from robopref.report.ranking.regret import regret_figures, regret_tables
+from robopref.report.results import Results
+from robopref.report.video_figures import video_figures
+from robopref.stages import stages
+
+Settings = Mapping[str, Any]
+
+BORROWING = (
+    "The Bayes ranker also learns from the other participants, which helps most where all share a "
+    "target. To compare rankers on equal terms, set ranking.borrow to false."
+)
+BY_CONSTRUCTION = (
+    "The simulated signal was set so that the paper's decoder lands near the published accuracies "
+    "at full size. That match is by construction, and no evidence for the paper or for robopref. "
+    "A smaller demo has less to train on, and decodes worse. Regret is in metres, so it also "
+    "depends on how far apart the paths lie."
+)
+
+
+@dataclass
+class Gallery:
+    """Figures of one kind, one for each participant or block. The reader picks among them."""
+
+    of: str
+    tasks: list[Task]
+
+
+@dataclass
+class Section:
+    """A heading with its figures and tables. One that stays empty folds into a line."""
+
+    key: str
+    title: str
+    figures: list[Task | Gallery] = field(default_factory=list)
+    listings: Iterable[Listing] = ()
+    caveats: Iterable[str] = ()
+    needs: str = ""  # the file that would enable it
+    lacks: Mapping[str, str] = field(default_factory=dict)  # a part of it: the same
+
+
+def answers(results: Results, settings: Settings) -> dict[str, list[str]]:
+    """Each question that the study can answer, and the sentences that do."""
+    found = {
+        "Who took part": who_took_part(results, settings["artifacts"]),
+        "Did decoding beat chance": decoding_text.against_chance(results),
+        "What is preferred": ranking_text.what_is_preferred(results),
+        "Who differs from the group": group_text.who_differs(results),
+        "How cohesive the group is": group_text.how_cohesive(results),
+    }
+    return {question: said for question, sentences in found.items() if (said := list(sentences))}
+
+
+def sections(
+    results: Results, settings: Settings, has: Mapping[str, bool], run: Mapping[str, Any]
+) -> list[Section]:
+    """The page's sections. Nothing is drawn until a task is called."""
+    needs, limits = stages(has), settings["artifacts"]
+    blocks, mapped = list(results.leads)[: style.MOST_BLOCKS], drawn_blocks(results)
+    borrows = settings["ranking"]["borrow"] and len(results["ranking/scores"])
+    sheets: list[Task] = [
+        partial(sheet_figures, results, who, limits)
+        for who in results["decoding/quality"]["participant"]
+    ]
+
+    def of(*kinds: Callable[[Results], Any]) -> list[Task | Gallery]:
+        return [partial(figures, results) for figures in kinds]
+
+    def each(names: list[str], figures: Callable[[Results, str], Any]) -> Gallery:
+        return Gallery("block", [partial(figures, results, block) for block in names])
+
+    return [
+        Section(
+            "quality",
+            "Data quality",
+            [partial(quality_figures, results, limits), Gallery("participant", sheets)],
+            participant_tables(results),
+            needs=needs["EEG decoding"],
+        ),
+        Section(
+            "decoding",
+            "Decoding",
+            of(auc_figures, brain_figures, learning_figures),
+            decoding_text.decoding_tables(results),
+            needs=needs["EEG decoding"],
+        ),
+        Section(
+            "preferences",
+            "Preferences",
+            [each(blocks, preference_figures), each(blocks, path_figures), *of(care_figures)],
+            chain(
+                ranking_text.favourite_tables(results),
+                ranking_text.ranking_tables(results),
+                folded(ranking_text.trajectory_tables(results)),
+            ),
+            [f"Figures are drawn for the largest {len(blocks)} of {len(results.leads)} blocks."]
+            * (len(blocks) < len(results.leads)),
+            needs["Ranking"],
+            {"Paths": "" if has["trajectories"] else "trajectories in stimuli/trajectories/"},
+        ),
+        Section(
+            "targets",
+            "Against the targets",
+            of(regret_figures),
+            regret_tables(results),
+            [BORROWING] * bool(borrows),
+            needs["Regret and nDCG"],
+        ),
+        Section(
+            "group",
+            "The group",
+            [
+                *of(held_out_figures),
+                *(each(mapped, kind) for kind in (centre_figures, slab_figures, team_figures)),
+                *of(agreement_figures),
+                each(mapped[:1], polytope_figures),
+            ],
+            group_tables(results),
+            group_text.caveats(results),
+            needs["Group analysis"],
+            {"Distinctiveness against trust": needs["Trust scores"]},
+        ),
+        Section("video", "Video", of(video_figures, trace_figures), needs=needs["Video embedding"]),
+        *_beside_the_papers(results),
+        Section("methods", "Methods"),
+        Section(
+            "provenance",
+            "Provenance",
+            [partial(rule_figures, run["rules"])],
+            provenance_tables(results, run),
+        ),
+    ]
+
+
+def _beside_the_papers(results: Results) -> Iterable[Section]:
+    """No file of a user's would enable these, so they are left out unless they apply."""
+    if len(results["decoding/scores"]) and len(results["ranking/scores"]):
+        yield Section(
+            "paper",
+            "As the papers show it",
+            [partial(paper_figures, results)],
+            chain(table_one(results), beside_published(results)),
+            [BY_CONSTRUCTION] * is_demo(results),
+        )
+    if is_demo(results):
+        truth = partial(truth_figures, results)
+        yield Section("truth", "The planted truth", [truth], truth_tables(results))
+        yield Section("planning", "Planning a study", [partial(planner_figures, results)])

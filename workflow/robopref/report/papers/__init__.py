@@ -1,0 +1,1 @@
+"""The papers' own figures and tables, the demo's truth, and the planner."""

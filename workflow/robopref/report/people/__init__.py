@@ -1,0 +1,1 @@
+"""Who took part, and the quality of their recordings."""

@@ -1,0 +1,96 @@
+"""One participant's recording at a glance, whether they are included or not."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from robopref.problems import count, some
+from robopref.report import heads, style
+from robopref.report.decoding.brain import draw_responses
+from robopref.report.people.figures import decibels, spectrum_axes
+from robopref.report.results import Results
+from robopref.report.style import Picture
+
+WORST_CHANNELS = 5
+TABLES = ("channels", "spectra", "evoked", "topographies", "patterns", "time_courses")
+
+
+def sheet_figures(results: Results, who: str, limits: Mapping[str, float]) -> Iterator[Picture]:
+    """Counts, artifacts and spectrum; for those decoded, also their responses and pattern."""
+    own = {name: results.rows(f"decoding/{name}", participant=who) for name in TABLES}
+    (quality,) = results.rows("decoding/quality", participant=who).itertuples()
+    status = results.rows("participants", participant=who)["status"].item()
+    maps, pattern = heads.placed(own["topographies"], own["channels"]), own["patterns"].dropna()
+    floor = 0.5 + 1.75 * bool(len(maps))
+    figure = style.sheet(floor + 2.15)
+    style.headline(figure, f"Participant {style.short(who, 40)}: {status}", _facts(quality, own))
+    shares, power, third = (style.place(figure, x, floor, 2.4, 1.35) for x in (0.95, 4.05, 7.1))
+    _draw_artifacts(shares, quality.bad_fraction, own["channels"], limits)
+
+    spectrum = own["spectra"]
+    ends = decibels(spectrum["lowest"]), decibels(spectrum["highest"])
+    power.fill_between(spectrum["hz"], *ends, color=style.SKY, alpha=0.35, lw=0)
+    power.plot(spectrum["hz"], decibels(spectrum["power"]), color=style.BLUE, lw=1.2)
+    spectrum_axes(power)
+    caption = (
+        "Bad windows in any channel and in the worst ones, against the dashed limit. The spectrum "
+        "is the median channel's, shaded from the lowest to the highest."
+    )
+    if len(own["evoked"]):
+        draw_responses(third, own["evoked"], own["evoked"]["channel"].iloc[0])
+    elif len(sites := own["channels"].dropna(subset=["x", "bad_fraction"])):
+        image = heads.draw_heads(third, {"": sites}, "bad_fraction", "Oranges", 0, 1)
+        heads.colour_scale(style.place(figure, 8.95, floor + 0.2, 0.1, 1), image, "bad", ".0%")
+        third.set_title("Where they lie")
+    else:
+        third.remove()
+    if len(maps):
+        places = (style.place(figure, x, 0.1, w, 1.25) for x, w in ((0.05, 4.4), (4.5, 0.1)))
+        heads.draw_differences(next(places), next(places), maps)
+    if len(maps) and len(pattern):
+        _draw_pattern(figure, pattern, own["time_courses"])
+        caption += (
+            " The pattern is what the ensemble takes for disagreement: red follows the curve, and "
+            "blue mirrors it. Weight only at the front suggests the eyes."
+        )
+    yield Picture(style.file_name("participant", who), figure, caption, own, f"{who} ({status})")
+
+
+def _facts(quality: Any, own: Mapping[str, pd.DataFrame]) -> str:
+    counts = {"statement": quality.statements, "video": quality.observations}
+    trials = " and ".join(count(number, noun) for noun, number in counts.items() if number)
+    unused = own["channels"][own["channels"]["note"] != ""].groupby("note")["channel"]
+    reasons = "; ".join(f"{some(names, 4)} ({why})" for why, names in unused) or "none"
+    facts = f"{trials}, in {count(quality.channels, 'channel')}. Channels not used: {reasons}."
+    return facts if len(facts) < 150 else f"{facts[:149]}…"
+
+
+def _draw_artifacts(
+    axes: Axes, overall: float, channels: pd.DataFrame, limits: Mapping[str, float]
+) -> None:
+    worst = channels[channels["bad_fraction"] > 0].nlargest(WORST_CHANNELS, "bad_fraction")
+    shares, limit = [overall, *worst["bad_fraction"]], limits["max_bad_fraction"]
+    colours = [style.RED if overall > limit else style.BLUE, *[style.GREY] * len(worst)]
+    bars = axes.barh(range(len(shares)), shares, 0.7, color=colours)
+    axes.bar_label(bars, fmt="{:.0%}", size=8, padding=2)
+    names = ["any channel", *(style.short(name, 11) for name in worst["channel"])]
+    axes.set_yticks(range(len(shares)), names, size=8)
+    axes.axvline(limit, color=style.INK, ls="--", lw=0.8)
+    axes.set(title="Artifacts", xlabel=f"windows over {limits['peak_to_peak_uv']:g} µV")
+    axes.set(xlim=(0, 1.15), xticks=sorted({0, limit, 1}), ylim=(WORST_CHANNELS + 0.6, -0.6))
+    axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+
+
+def _draw_pattern(figure: Figure, pattern: pd.DataFrame, course: pd.DataFrame) -> None:
+    head = style.place(figure, 5.4, 0.1, 1.1, 1.25)
+    heads.draw_heads(head, {"weights, -1 to 1": pattern}, "weight", "RdBu_r", -1, 1)
+    head.set_title("The decoder's pattern")
+    axes = style.place(figure, 7.1, 0.45, 2.4, 0.85)
+    axes.axhline(0, color=style.GREY, lw=0.6)
+    axes.plot(course["time"], course["uv"], color=style.INK, lw=1.2)
+    axes.set(xlabel="time from the statement (s)", ylabel="µV", xlim=(0, 1), xticks=[0, 0.5, 1])
+    axes.locator_params(axis="y", nbins=3)

@@ -1,0 +1,76 @@
+"""Who took part, in sentences and tables."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from robopref.problems import count, some
+from robopref.report.listing import Listing, listing
+from robopref.report.results import Results
+from robopref.status import EXCLUDED, FAILED, INCLUDED
+
+MOST_NAMES, MOST_REASONS = 6, 2
+
+
+def who_took_part(results: Results, limits: Mapping[str, float]) -> Iterator[str]:
+    """How many are included, and who is not and why."""
+    table = _everyone(results)
+    yield _headcount(table)
+    if len(excluded := table[table["status"] == EXCLUDED]):
+        names = (f"{row.participant} ({row.bad_fraction:.0%})" for row in excluded.itertuples())
+        yield (
+            f"Excluded, as more than {100 * limits['max_bad_fraction']:g}% of their EEG windows "
+            f"exceed {limits['peak_to_peak_uv']:g} µV: {some(names, MOST_NAMES)}."
+        )
+    if len(failed := table[table["status"] == FAILED]) > MOST_REASONS:
+        names = some(failed["participant"], MOST_NAMES)
+        yield f"Left out until their files are mended, as the table below says: {names}."
+    else:
+        for row in failed.itertuples():
+            yield f"{row.participant} is left out until their files are mended. {row.reason}"
+
+
+def last_lines(participants: pd.DataFrame) -> str:
+    """What the terminal shows at the end of a run."""
+    left_out = participants[participants["status"] != INCLUDED]
+    lines = [f"  {row.participant} {row.status}: {row.reason}" for row in left_out.itertuples()]
+    rest = [f"  and {len(lines) - 20:,} more: see participants.tsv"] if len(lines) > 20 else []
+    return "\n".join([_headcount(participants), *lines[:20], *rest])
+
+
+def participant_tables(results: Results) -> Iterator[Listing]:
+    """Who is left out, and what each recording holds."""
+    table = _everyone(results)
+    yield from listing(
+        "Left out",
+        "participants.tsv",
+        table[table["status"] != INCLUDED],
+        participant="Participant",
+        status="Status",
+        reason="Reason",
+    )
+    yield from listing(
+        "Each recording",
+        "decoding/quality.tsv",
+        table.dropna(subset="channels"),
+        participant="Participant",
+        status="Status",
+        channels="Channels|.0f",
+        statements="Statements|.0f",
+        observations="Videos seen|.0f",
+        bad_fraction="Bad windows|.0%",
+        note="Note",
+    )
+
+
+def _everyone(results: Results) -> pd.DataFrame:
+    table = results["participants"].merge(results["decoding/quality"], how="left", on="participant")
+    return table.assign(observations=table["observations"].where(table["observations"] > 0))
+
+
+def _headcount(table: pd.DataFrame) -> str:
+    if table.empty:
+        return "The study names no participants."
+    return (
+        f"{(table['status'] == INCLUDED).sum():,} of {count(len(table), 'participant')} included."
+    )

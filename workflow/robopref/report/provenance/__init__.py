@@ -1,0 +1,1 @@
+"""How the results were made: methods, rules, inputs and software."""

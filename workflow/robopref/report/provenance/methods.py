@@ -1,0 +1,212 @@
+"""The methods, in words that can go into a paper: only what was run, with the settings used."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from robopref import __version__
+from robopref.cohort import included
+from robopref.group import verdicts
+from robopref.problems import count
+from robopref.ranking.names import RANKERS
+from robopref.report.results import Results
+
+Settings = Mapping[str, Any]
+
+EEG_PAPER, SWARM_PAPER = "Kolkhorst et al., 2019", "Vella et al., 2022"
+REFERENCES = {
+    EEG_PAPER: (
+        "Kolkhorst, Burgard and Tangermann (2019). Learning User Preferences for Trajectories from "
+        "Brain Signals. arXiv:1909.01039."
+    ),
+    SWARM_PAPER: (
+        "Vella, Williams, Chapman and Manzie (2022). Individual and Team Trust Preferences for "
+        "Robotic Swarm Behaviors. arXiv:2203.14437."
+    ),
+}
+SPACES = {
+    "features": "the principal axes of the items' features",
+    "video": "the principal axes of the video embeddings",
+    "trajectories": "the principal axes of z-scored trajectory features",
+    verdicts.LEARNT: "ideal-point unfolding of the answers",
+}
+
+
+def methods(results: Results, settings: Settings, ready_epochs: int) -> list[str]:
+    """A paragraph for each stage that ran. `ready_epochs` counts the people who brought those."""
+    stages = [
+        _general(results, settings),
+        _windows(results, settings, ready_epochs),
+        _decoding(results, settings),
+        _ranking(results, settings),
+        _video(results, settings["video"]),
+        _group(results, settings),
+        _trust(results, settings["questionnaire"]),
+    ]
+    return [paragraph for sentences in stages if (paragraph := " ".join(sentences))]
+
+
+def references(paragraphs: list[str]) -> list[str]:
+    """The works that the paragraphs cite."""
+    return [full for cited, full in REFERENCES.items() if cited in " ".join(paragraphs)]
+
+
+def _general(results: Results, settings: Settings) -> Iterator[str]:
+    people = len(included(results["participants"]))
+    whose = f" of {count(people, 'included participant')}" * bool(people)
+    simulated = "simulated " * settings["simulated"]
+    yield (
+        f"The {simulated}data{whose} were analysed with robopref {__version__} "
+        f"(random seed {settings['seed']})."
+    )
+
+
+def _windows(results: Results, settings: Settings, ready_epochs: int) -> Iterator[str]:
+    if (quality := results["decoding/quality"]).empty:
+        return
+    eeg, limits = settings["eeg"], settings["artifacts"]
+    if ready_epochs < len(quality):
+        low, high = eeg["band_hz"]
+        yield f"EEG was band-passed from {low:g} to {high:g} Hz and resampled to 100 Hz."
+    if ready_epochs:
+        whose = f"of {count(ready_epochs, 'participant')}"
+        yield f"The ready-cut EEG epochs {whose} were not filtered or resampled again."
+    if eeg["scale"] != 1:
+        yield f"Samples were multiplied by {eeg['scale']:g}."
+    if quality["statements"].any():
+        yield (
+            "Statement windows ran for up to 1 s from the onset, less the mean of any baseline in "
+            "the 200 ms before."
+        )
+    if quality["observations"].any():
+        yield f"Observation windows were 2 s at the {eeg['observation_alignment']} of each video."
+    named = f", as were {_and(eeg['exclude_channels'])}" if eeg["exclude_channels"] else ""
+    over = (quality["bad_fraction"] > limits["max_bad_fraction"]).sum()
+    yield (
+        f"Flat channels and those marked as bad were dropped{named}. A participant was excluded "
+        f"if more than {100 * limits['max_bad_fraction']:g}% of their windows exceeded "
+        f"{limits['peak_to_peak_uv']:g} µV peak to peak in any channel ({over} of {len(quality)}); "
+        "the others kept every trial."
+    )
+
+
+def _decoding(results: Results, settings: Settings) -> Iterator[str]:
+    predictions = results["decoding/predictions"]
+    if (decoded := predictions[predictions["decoder"] != ""]).empty:
+        return
+    kinds = set(decoded["feedback"])
+    pooled = settings["decoding"]["pool"] and decoded["participant"].nunique() > 1
+    yield (
+        "Agreement was decoded out of sample, in five chronological folds, with all fitting inside "
+        "the training folds."
+    )
+    if "statement" in kinds:
+        yield (
+            f"For statements, the reference decoder ({EEG_PAPER}) used three xDAWN filters a "
+            "class, Ledoit-Wolf covariances in the tangent space, and L2 logistic regression. The "
+            "ensemble mixed it with a linear discriminant whose class difference had a "
+            f"Gaussian-process prior{', informed by the other participants' * pooled}, and was "
+            "calibrated on inner folds."
+        )
+    if "observation" in kinds:
+        yield (
+            f"For observations, the reference decoder ({EEG_PAPER}) used the windows' "
+            "covariances, and the ensemble those of the theta, alpha and beta bands."
+        )
+    if "combined" in kinds:
+        yield "Combined feedback joined the two."
+    if borrowed := decoded.loc[decoded["trained_on"] == "others", "participant"].nunique():
+        yield f"The others' data decoded {count(borrowed, 'participant')} without labels."
+    if len(results["decoding/scores"]):
+        yield (
+            "AUC compared trials within folds, and was tested against chance by a one-sided "
+            "Mann-Whitney test with its variance doubled for cross-validation."
+        )
+    if results["decoding/comparison"]["p_value"].notna().any():
+        yield "The decoders were compared by a paired t-test across participants."
+
+
+def _ranking(results: Results, settings: Settings) -> Iterator[str]:
+    if not results.leads:
+        return
+    yield (
+        f"In {'each of ' * (len(results.leads) > 1)}{count(len(results.leads), 'block')}, a "
+        "Bradley-Terry model was fitted to everyone's pairwise preferences."
+    )
+    if len(ranks := results["ranking/ranks"]):
+        borrowed = settings["ranking"]["borrow"] and ranks["participant"].nunique() > 1
+        others = [RANKERS[name] for name in ranks["ranker"].unique() if name != "bayes"]
+        yield (
+            "Each person's items were ranked by their posterior expected utility in a Bayesian "
+            f"model with lapses, whose prior {'also drew' if borrowed else 'did not draw'} on the "
+            f"other participants. The reference rankers ({EEG_PAPER}) were {_and(others)}."
+        )
+    if len(results["ranking/scores"]):
+        distance = (
+            "the mean Euclidean gap between time-normalised paths, trimmed of stillness"
+            if len(results["stimuli/trajectories"])
+            else "Euclidean in the items' features"
+        )
+        yield (
+            "Rankings were scored by regret and nDCG against targets that no ranker saw; distance "
+            f"was {distance}."
+        )
+
+
+def _video(results: Results, video: Settings) -> Iterator[str]:
+    if len(results["video/embeddings"]):
+        yield (
+            f"From each video, {video['frames']} frames of {video['side']} px were turned into "
+            f"ImageNet VGG ({video['backbone']}) features, which an LSTM variational auto-encoder "
+            f"embedded in {video['latent']} dimensions ({SWARM_PAPER})."
+        )
+
+
+def _group(results: Results, settings: Settings) -> Iterator[str]:
+    if results["group/population"].empty:
+        return
+    spaces = results["group/blocks"].query("dimensions > 0")
+    most = int(spaces["dimensions"].max())
+    size = "at most " * (spaces["dimensions"].nunique() > 1) + count(most, "dimension")
+    sources = " or ".join(SPACES[name] for name in spaces["source"].unique())
+    yield (
+        f"Each preference confined an ideal point to a half-space ({SWARM_PAPER}). The "
+        f"space had {size}, from {sources}, "
+        "and its unit (an item radius) was the items' root-mean-square distance from their centre. "
+        "Cohesion was the least α at which the slabs of all pairs met, and the spread of a probit "
+        "model with lapses; their intervals came from resampling people."
+    )
+    if len(results["group/people"]):
+        yield (
+            "A person's centre was the Chebyshev centre of their polytope, and their "
+            "distinctiveness the L1 shift that it needed from a common reference point; "
+            "inconsistent answers were relaxed by the least violation. Teams came from a Gaussian "
+            "mixture chosen by integrated completed likelihood."
+        )
+    if len(results["group/validation"]):
+        yield (
+            "The space was tested on held-out answers, against the population's ranking and "
+            "against shuffled item positions."
+        )
+    if len(results["group/proposal"]):
+        yield f"The most alike {settings['group']['team_size']} people were found by local search."
+
+
+def _trust(results: Results, questionnaire: Settings) -> Iterator[str]:
+    if results["group/trust"].empty:
+        return
+    if not questionnaire["scale"]:
+        yield "Trust scores were taken as given."
+        return
+    low, high = questionnaire["scale"]
+    reversed_ = (
+        f", after reversing {_and(questionnaire['reverse'])}" if questionnaire["reverse"] else ""
+    )
+    yield (
+        f"Trust was the mean of the answered questionnaire items (scale {low:g} to {high:g})"
+        f"{reversed_}, expressed from 0 to 100."
+    )
+
+
+def _and(things: list[Any]) -> str:
+    *first, last = map(str, things)
+    return f"{', '.join(first)} and {last}" if first else last

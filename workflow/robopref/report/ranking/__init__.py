@@ -1,0 +1,1 @@
+"""What is preferred: rankings, paths and clips."""

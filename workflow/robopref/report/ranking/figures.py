@@ -1,0 +1,129 @@
+"""Figures of what the population and each person prefer."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from robopref.names import natural
+from robopref.ranking.names import PREFERS
+from robopref.report import style
+from robopref.report.graphs import draw_graph
+from robopref.report.results import Results, standard_error
+from robopref.report.style import Picture
+
+MOST_ITEMS, MOST_FEATURES, MOST_COLUMNS = 16, 8, 16
+PREFERS_COLOURS = dict(zip(PREFERS, (style.BLUE, style.ORANGE, style.GREY), strict=True))
+
+
+def preference_figures(results: Results, block: str) -> Iterator[Picture]:
+    """One row for each item: the population's graph and scores, and then people's own rankings."""
+    every = results.by_block("ranking/population")[block]
+    scores = every.nlargest(MOST_ITEMS, "score")
+    scores = scores[["item", "score"]].assign(margin=1.96 * standard_error(scores))
+    edges = results.by_block("group/graph").get(block, results["group/graph"].head(0))
+    ranks, items = results.by_block("ranking/ranks").get(block), list(scores["item"])
+    figure = style.sheet(1.3 + (height := max(1.2, 0.24 * len(items))))
+    style.headline(figure, results.title(block))
+
+    def panel(left: float, width: float, title: str) -> Axes:
+        axes = style.place(figure, left, 0.7, width, height)
+        axes.set(title=title, yticks=[], ylim=(len(items) - 0.5, -0.5))
+        return axes
+
+    draw_graph(panel(1.5, 1.7, "Preference graph"), edges, items)
+    worth = panel(3.45, 5.9 if ranks is None else 1.8, "Population")
+    worth.axvline(0, color=style.GREY, lw=0.6)
+    worth.errorbar(
+        scores["score"], range(len(items)), xerr=scores["margin"], fmt="o", ms=4, color=style.BLUE
+    )
+    worth.set_xlabel("log-worth")
+    worth.locator_params(axis="x", nbins=4)
+    data = {"graph": edges[["item_a", "item_b", "n", "p"]], "population": scores}
+    caption = (
+        "An arrow leaves the item that most people prefer, and is thicker for a larger majority; "
+        "orange ones run against the overall order, and grey lines are even splits. The "
+        "population's Bradley-Terry scores have 95% intervals: an item that is ahead by one is "
+        "preferred 73% of the time."
+    )
+    if ranks is not None:
+        data["best"] = _draw_chances(panel(5.55, 1.3, "Chance of best"), ranks, items)
+        data["ranks"] = _draw_ranks(panel(7.1, 2.4, "Each person's rank"), ranks, items)
+        caption += (
+            " The last two panels are from each person's own Bayesian ranking: the probability "
+            "that an item is their best, averaged over people, and the ranks that they give it."
+        )
+    caption += f" Only the best {MOST_ITEMS} items are drawn." * (len(every) > MOST_ITEMS)
+    yield Picture(style.file_name("preferences", block), figure, caption, data, block)
+
+
+def _draw_chances(axes: Axes, ranks: pd.DataFrame, items: list[str]) -> pd.DataFrame:
+    chances = ranks.groupby("item")["p_best"].mean().reindex(items, fill_value=0)
+    bars = axes.barh(range(len(items)), chances, 0.6, color=style.BLUE)
+    axes.bar_label(bars, [f"{p:.0%}" * (p >= 0.005) for p in chances], size=7.5, padding=2)
+    axes.set(xlabel="probability", xlim=(0, 1.3), xticks=[0, 1])
+    axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    return chances.reset_index()
+
+
+def _draw_ranks(axes: Axes, ranks: pd.DataFrame, items: list[str]) -> pd.DataFrame:
+    """A column for each person or, if they are many, for each rank."""
+    if ranks["participant"].nunique() <= MOST_COLUMNS:
+        grid = ranks.pivot(index="item", columns="participant", values="rank").reindex(items)
+        grid = grid[sorted(grid, key=natural)]
+        shade, pattern, label = 1 - (grid - 1) / ranks["item"].nunique(), "{:.0f}", "rank"
+        names = [style.short(who, 8) for who in grid]
+    else:
+        grid = pd.crosstab(ranks["item"], ranks["rank"].astype(int), normalize="index")
+        grid = grid.reindex(items).iloc[:, :MOST_COLUMNS]
+        shade, pattern, label = grid / grid.max(axis=None), "{:.0%}", "share"
+        names = [str(rank) for rank in grid]
+        axes.set(title="People who give each rank", xlabel="rank")
+    axes.imshow(
+        shade**2 if label == "rank" else shade,
+        "Blues",
+        vmin=0,
+        vmax=1.1,
+        aspect="auto",
+        interpolation="none",
+    )
+    upright = len(names) * (max(map(len, names)) + 1) <= 42
+    axes.set_xticks(range(len(names)), names, rotation=0 if upright else 90, size=7.5)
+    axes.tick_params(length=0)
+    for (row, column), value in np.ndenumerate(grid.to_numpy(float)):
+        if value >= 0.005:
+            colour = "white" if shade.iat[row, column] > 0.75 else style.INK
+            words = pattern.format(value).removesuffix("%" * (len(names) > 7))
+            axes.text(column, row, words, ha="center", va="center", size=7, color=colour)
+    if label == "share" and len(names) > 7:
+        axes.set_title("People who give each rank (%)")
+    return grid.stack().rename(label).reset_index()
+
+
+def care_figures(results: Results) -> Iterator[Picture]:
+    """The features that people's answers follow, over all blocks."""
+    if (cares := results.leading("ranking/cares")).empty:
+        return
+    rankings = len(cares.drop_duplicates(["participant", "block"]))
+    shares = cares.pivot_table("importance", "feature", "prefers", "sum", fill_value=0) / rankings
+    shares = shares.loc[shares.sum(axis=1).nlargest(MOST_FEATURES).index]
+    figure, left = style.sheet(1.05 + 0.22 * len(shares)), np.zeros(len(shares))
+    axes = style.place(figure, 3.4, 0.8, 6, 0.22 * len(shares))
+    for prefers, colour in PREFERS_COLOURS.items():
+        if prefers in shares:
+            axes.barh(
+                range(len(shares)), shares[prefers], 0.7, left, color=colour, label=PREFERS[prefers]
+            )
+            left = left + shares[prefers].to_numpy()
+    axes.set_yticks(
+        range(len(shares)), [style.short(str(name), 50) for name in shares.index], size=8
+    )
+    axes.set(xlabel="mean importance (0 to 1)", xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5))
+    style.shared_legend(figure)
+    caption = (
+        "What people care about: each feature's share in explaining a person's ranking, averaged "
+        "over people and blocks. Short bars mean that no one feature stands out."
+    )
+    yield Picture("cares", figure, caption, shares.reset_index())

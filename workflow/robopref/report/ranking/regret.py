@@ -1,0 +1,63 @@
+"""How near the rankings come to the targets."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from robopref.cohort import headline
+from robopref.ranking.names import RANKERS
+from robopref.report import style
+from robopref.report.listing import Listing, listing
+from robopref.report.results import Results
+from robopref.report.style import Picture
+
+
+def regret_label(results: Results) -> str:
+    """With its unit, which depends on what the distances were measured in."""
+    return f"regret ({'m' if len(results['stimuli/trajectories']) else 'feature units'})"
+
+
+def regret_figures(results: Results) -> Iterator[Picture]:
+    """Mean regret by ranker and kind of feedback."""
+    if (scores := headline(results["ranking/scores"])).empty:
+        return
+    people = scores.groupby(["feedback", "ranker", "participant"])["regret"].mean()
+    summary = people.groupby(["feedback", "ranker"]).agg(["mean", "sem"])
+    kinds = [kind for kind in style.FEEDBACK if kind in set(scores["feedback"])]
+    rankers = [ranker for ranker in RANKERS if ranker in set(scores["ranker"])]
+    axes, width = style.place(style.sheet(3), 0.75, 0.65, 8.7, 2.1), 0.8 / max(2, len(kinds))
+    for place, kind in enumerate(kinds):
+        own = summary.loc[kind].reindex(rankers)
+        x = np.arange(len(rankers)) + width * (place - (len(kinds) - 1) / 2)
+        colour, error = style.FEEDBACK_COLOURS[kind], own["sem"].fillna(0)
+        axes.bar(x, own["mean"], width * 0.9, yerr=error, color=colour, label=style.FEEDBACK[kind])
+    axes.set_xticks(range(len(rankers)), [RANKERS[ranker] for ranker in rankers])
+    axes.set(ylabel=f"mean {regret_label(results)}", ylim=0)
+    style.shared_legend(axes.figure.figure)
+    caption = (
+        "Regret: how much further from the target the top-ranked item lies than the best "
+        "candidate. Lower is better; whiskers are one standard error across participants."
+    )
+    if results["ranking/explanations"]["p_others"].any():
+        caption += " Bayes alone also learns from the other participants (ranking.borrow)."
+    yield Picture("regret", axes.figure.figure, caption, summary.reset_index())
+
+
+def regret_tables(results: Results) -> Iterator[Listing]:
+    """The EEG paper's Table I."""
+    means = (
+        results["ranking/scores"]
+        .groupby(["feedback", "decoder", "ranker"], sort=False)[["regret", "ndcg1", "ndcg3"]]
+        .mean()
+    )
+    yield from listing(
+        "Means over participants and blocks",
+        "ranking/scores.tsv",
+        means.reset_index(),
+        feedback="Feedback",
+        decoder="Decoder",
+        ranker="Ranker",
+        regret=f"R{regret_label(results)[1:]}|.4f",
+        ndcg1="nDCG@1|.3f",
+        ndcg3="nDCG@3|.3f",
+    )

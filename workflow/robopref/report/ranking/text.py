@@ -1,0 +1,123 @@
+"""Rankings, in sentences and tables."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from robopref.problems import count, some
+from robopref.ranking.names import KINDS
+from robopref.report.listing import Listing, listing
+from robopref.report.ranking.favourites import favourite, favourites
+from robopref.report.results import Results
+
+PERSON = ["block", "feedback", "participant"]
+CLEARLY = 0.5  # the importance from which a feature is named
+
+
+def what_is_preferred(results: Results) -> Iterator[str]:
+    """The largest block's favourite, and how sure that is. `other_favourites` has the rest."""
+    if not results.leads:
+        return
+    one = favourite(results, next(iter(results.leads)))
+    lead = f"{'clearly' if one.clear else 'but not clearly'} ahead of {one.second}"
+    if one.people:
+        who = "It also" if one.leader == one.item else f"However, {one.leader}"
+        sentence = (
+            f"{one.item} comes first for {one.backers:,} of {count(one.people, 'participant')}, "
+            f"with a mean probability of {one.sure:.0%} that it is their best. "
+            f"{who} leads the population's scores, {lead}."
+        )
+    else:
+        sentence = f"{one.leader} leads the population's scores, {lead}."
+    yield results.heading(one.block) + sentence
+
+
+def other_favourites(results: Results) -> list[tuple[str, str, str]]:
+    """For each further block: its name, its favourite, and a few words on how sure that is."""
+    return [
+        (
+            one.block,
+            one.item,
+            f"{one.backers:,} of {one.people:,}, {one.sure:.0%}"
+            if one.people
+            else f"{'a' if one.clear else 'no'} clear lead",
+        )
+        for one in favourites(results)[1:]
+    ]
+
+
+def favourite_tables(results: Results) -> Iterator[Listing]:
+    """Each block's winner by both measures, if there are several blocks."""
+    if len(found := favourites(results)) < 2:
+        return
+    table = pd.DataFrame([vars(one) for one in found]).assign(
+        feedback=list(results.leads.values()),
+        item=[one.item for one in found],
+        backers=[f"{one.backers:,} of {one.people:,}" * bool(one.people) for one in found],
+        clear=["yes" if one.clear else "no" for one in found],
+    )
+    yield from listing(
+        "The favourite of each block",
+        "ranking/ranks.tsv and ranking/population.tsv",
+        table,
+        block="Block",
+        feedback="Feedback",
+        item="Favourite",
+        backers="First for|s",
+        sure="Chance that it is their best|.0%",
+        leader="The population's leader",
+        clear="Clearly ahead",
+    )
+
+
+def ranking_tables(results: Results) -> Iterator[Listing]:
+    """Each person's favourite, how sure that is, what explains it, and what to show them next."""
+    if (ranks := results.leading("ranking/ranks")).empty:
+        return
+    firsts = ranks[ranks["rank"] == 1]
+    table = firsts.drop_duplicates(PERSON).set_index(PERSON)
+    tied = firsts[firsts.duplicated(PERSON, keep=False)].groupby(PERSON)["item"]
+    table.update(tied.agg(lambda items: some(items, 4, " = ")))
+    table["interval"] = [
+        f"{a:.0f} to {b:.0f}" for a, b in table[["rank_low", "rank_high"]].to_numpy()
+    ]
+    shares = results.leading("ranking/explanations").set_index(PERSON)
+    table["why"] = shares.rename(columns={f"p_{k}": words for k, words in KINDS.items()})[
+        list(KINDS.values())
+    ].idxmax(axis=1)
+    cares = _top(results, "ranking/cares").query(f"importance >= {CLEARLY}")
+    table["cares"] = cares["feature"].astype("str") + " (" + cares["prefers"].astype("str") + ")"
+    pairs = _top(results, "ranking/next_pairs")
+    table["pair"] = pairs["item_a"] + " and " + pairs["item_b"]
+    yield from listing(
+        "Each person's first choice, and the pair to show them next",
+        "ranking/ranks.tsv",
+        table.reset_index(),
+        block="Block",
+        feedback="Feedback",
+        participant="Participant",
+        item="First choice",
+        p_best="Chance that it is their best|.0%",
+        interval="Its rank, 90% interval",
+        why="Best explained by",
+        cares="Cares about",
+        pair="Show next",
+    )
+
+
+def _top(results: Results, name: str) -> pd.DataFrame:
+    """The first of each person's rows, which come in order of merit."""
+    return results.leading(name).drop_duplicates(PERSON).set_index(PERSON)
+
+
+def trajectory_tables(results: Results) -> Iterator[Listing]:
+    """What was trimmed before distances were measured."""
+    yield from listing(
+        "Stillness trimmed from the trajectories",
+        "stimuli/trajectories.tsv",
+        results["stimuli/trajectories"],
+        item="Item",
+        moving_s="Moving (s)|.2f",
+        still_before_s="Still before (s)|.2f",
+        still_after_s="Still after (s)|.2f",
+    )
