@@ -10,8 +10,13 @@ import pytest
 from group_cohorts import simulate
 from robopref import tsv
 from robopref.group import columns
-from robopref.report import group_text
-from robopref.report.group.figures import group_figures
+from robopref.report.group import text as group_text
+from robopref.report.group.checks import agreement_figures, held_out_figures
+from robopref.report.group.listings import group_tables
+from robopref.report.group.people import centre_figures, team_figures
+from robopref.report.group.polytopes import polytope_figures
+from robopref.report.group.slabs import slab_figures
+from robopref.report.group.space import drawn_blocks
 from robopref.report.results import Results
 
 ANGLES = np.arange(6) * np.pi / 3
@@ -54,9 +59,13 @@ def report_of(tables, folder):
     results = Results(paths)
     headline = " ".join([*group_text.who_differs(results), *group_text.how_cohesive(results)])
     caveats = " ".join(group_text.caveats(results))
-    cells = [cell for one in group_text.group_tables(results) for row in one.rows for cell in row]
+    cells = [cell for one in group_tables(results) for row in one.rows for cell in row]
     assert not re.search(r"\b(nan|inf)\b", " ".join([headline, caveats, *cells]))
-    return headline, caveats, [picture.name for picture in group_figures(results)]
+    pictures = [*held_out_figures(results), *agreement_figures(results)]
+    for block in drawn_blocks(results):
+        for figures in (centre_figures, slab_figures, team_figures, polytope_figures):
+            pictures += figures(results, block)
+    return headline, caveats, [picture.name.removesuffix("-all") for picture in pictures]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

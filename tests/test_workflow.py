@@ -7,6 +7,7 @@ import re
 import pandas as pd
 import pytest
 
+import browser
 import lab
 import stages
 from lab import put
@@ -74,10 +75,16 @@ def test_the_demo_gives_every_rule_work(tmp_path):
     assert set(table(results, "ranking/ranks.tsv")["feedback"]) == kinds
     assert "pyriemann=0.12=" in (results / "environments/decode.txt").read_text()
     assert all("observation" in Decoder.load(path).model for path in results.glob("decoders/*"))
-    page, figures = Page(results / "report.html"), list(results.glob("work/*/figures/*.svg"))
+    page, figures = Page(results / "report.html"), list(results.glob("figures/*.svg"))
     assert "Simulated data" in page.text
     assert len(figures) == sum(tag == "img" for tag, _ in page.tags) > 8
     assert all("SIMULATED DATA" in figure.read_text() for figure in figures)
+    assert all(len(table(results, figure.with_suffix(".tsv"))) for figure in figures)
+    rules = table(results, "figures/rules.tsv").set_index("rule")
+    assert rules["jobs"].to_dict() == planned
+    assert rules.loc["extract_features", "after"] == "cut_windows, describe_stimuli"
+    assert rules.loc["vgg_features", "after"] == "download, simulate_demo"
+    assert all(words in page.text for words in ("4 frames of 64 px", "0.5 to 40 Hz", "pyriemann"))
     links = [
         value for _, attrs in page.tags for key, value in attrs.items() if key in ("src", "href")
     ]
@@ -89,11 +96,17 @@ def test_the_demo_gives_every_rule_work(tmp_path):
     provenance = (tmp_path / "provenance.html").read_text()
     assert all(
         words in provenance
-        for words in ("extract_features", "Bradley-Terry", "decoding.svg", "runtime")
+        for words in ("extract_features", "Bradley-Terry", "runtime", '"Data quality"')
     )
+    assert all(figure.name in provenance for figure in figures)
+    assert "in five chronological folds" in provenance  # a figure's own caption
     assert "holds the results of the simulated demo" in snakemake(
         tmp_path, results / "study", results, ok=False
     )
+    with browser.opened(results / "report.html") as shown:
+        sheets = shown.locator("[data-of=participant]")
+        sheets.locator("select").select_option(index=1)
+        assert "participant-sim02.svg" in sheets.locator("figure:visible").inner_text()
 
 
 def test_awkward_names_a_bad_participant_and_downloads(tmp_path, server):
@@ -112,7 +125,7 @@ def test_awkward_names_a_bad_participant_and_downloads(tmp_path, server):
         pd.DataFrame({"item": lab.ITEMS, "u": range(6), "v": [0, 3, 1, 5, 2, 2]}).replace(hostile),
     )
     put(study, "study.yaml", lab.CODES)
-    put(results, "ranking/my notes.txt", "mine")
+    mine = [put(results, name, "mine") for name in ("ranking/my notes.txt", "figures/rules.svg")]
 
     def sources(checksum):
         rows = f"eeg/a; b.eeg,{server.url}/data,\nresponses/a.csv,{server.url}/answers,{checksum}\n"
@@ -140,12 +153,18 @@ def test_awkward_names_a_bad_participant_and_downloads(tmp_path, server):
         "'=2+2": "included",
     }
     for name, text in stages.all_tables(results).items():
-        assert name == "participants.tsv" or "broken" not in text, name
+        assert name in ("participants.tsv", "inputs.tsv") or "broken" not in text, name
         assert not re.search(r'(?m)(^|\t)"?=', text), name
     page = Page(results / "report.html")
-    assert "script" not in dict(page.tags)
+    assert [tag for tag, _ in page.tags].count("script") == 2  # the page's data, and its own code
     assert all(words in page.text for words in ("<img src=x>", "=2+2", "eeg/broken.edf"))
-    assert (results / "ranking/my notes.txt").read_text() == "mine"
+    assert [path.read_text() for path in mine] == ["mine"] * 2
+    assert "figures/rules.2.svg" in page.text
+    checksum = hashlib.sha256(remote.read_bytes()).hexdigest()
+    assert table(results, "inputs.tsv").set_index("file").loc["eeg/a; b.eeg", "sha256"] == checksum
+    assert checksum in page.text
+    snakemake(cwd, study, results, "--report", "provenance.html", env=env)
+    assert "in five chronological folds" in (cwd / "provenance.html").read_text()
 
 
 def test_the_check_lists_every_problem_before_any_heavy_job(tmp_path):
@@ -204,6 +223,9 @@ def test_muse_oddball(tmp_path):
     ]
     bad = read("decoding/quality.tsv")["bad_fraction"]
     assert bad[:2].max() < 0.05 < 0.5 < bad[2:].min()
+    slow = read("decoding/spectra.tsv").query("hz < 4").groupby("participant")["power"].mean()
+    assert slow.iloc[:2].max() < slow.iloc[2:].min()
+    assert len(list(tmp_path.glob("out/figures/participant-*.svg"))) == 4
     auc = read("decoding/scores.tsv").groupby("decoder")["auc"].mean()
     assert auc["ensemble"] >= auc["xdawn"]
 
@@ -212,6 +234,7 @@ def test_franka_paths(tmp_path):
     regrets = run_shared(tmp_path, "franka-paths")("ranking/scores.tsv").groupby("ranker")["regret"]
     assert set(regrets.size()) == {198}
     assert regrets.mean()["borda_confidence"] == pytest.approx(0.0072, rel=0.05)
+    assert len(list(tmp_path.glob("out/figures/paths-*.svg"))) == 18
 
 
 def test_schools(tmp_path):

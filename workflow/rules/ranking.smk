@@ -11,7 +11,11 @@ rule rank_items:
         embeddings=plan.if_planned(rules.embed_videos.output.embeddings),
     output:
         ranks=step.result("ranking/ranks.tsv"),
-        scores=report(step.result("ranking/scores.tsv"), "../report/regret.rst", category="Against the targets"),
+        scores=report(
+            step.result("ranking/scores.tsv"),
+            "../report/regret.rst",
+            category="Against the targets",
+        ),
         population=report(
             step.result("ranking/population.tsv"), "../report/worth.rst", category="Preferences"
         ),

@@ -32,7 +32,8 @@ def publish(figures: Iterable[Path], record: Path) -> dict[str, str]:
     leftovers = {f"{name}{PARTIAL}" for name in known} & present.keys()
     theirs = {name.casefold().removesuffix(PARTIAL) for name in present.keys() - ours - leftovers}
 
-    names, files = {}, {}
+    names: dict[str, str] = {}
+    files: dict[str, bytes] = {}
     for figure in figures:
         stems = (figure.stem + f".{number}" * (number > 1) for number in count(1))
         stem = next(s for s in stems if not any(s.casefold() + end in theirs for end in SUFFIXES))

@@ -24,7 +24,7 @@ def draw_graph(axes: Axes, edges: pd.DataFrame, order: Sequence[str]) -> None:
 
     An arc with the order bows to the right, and one against it to the left.
     """
-    width, height = axes.bbox.size / axes.figure.dpi
+    width, height = np.array(axes.bbox.size) / axes.figure.dpi
     row = height / len(order)  # in inches, like everything across
     start, end = (pd.Index(order).get_indexer(edges[side]) for side in ("item_a", "item_b"))
     shown = (start >= 0) & (end >= 0)
@@ -39,7 +39,7 @@ def draw_graph(axes: Axes, edges: pd.DataFrame, order: Sequence[str]) -> None:
     forward = HEAD * forward / np.linalg.norm(forward, axis=1, keepdims=True)
     side = 0.4 * forward[:, ::-1] * [1, -1]
     heads = np.stack([tip, tip - forward + side, tip - forward - side], axis=1)[p > 0.5]
-    thickness = 0.4 + 2 * (p - 0.5)
+    thickness = 0.7 + 1.8 * (p - 0.5)
     axes.add_collection(
         LineCollection(list(arcs / [1, row]), colors=list(colours), lw=thickness, alpha=0.7)
     )

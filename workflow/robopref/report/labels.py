@@ -56,12 +56,20 @@ def name_points(axes: Axes, points: Floats, names: Iterable[str]) -> None:
         )
 
 
+def room_below(people: Sequence[str]) -> float:
+    """The inches that `participant_axis` takes under its panel."""
+    return 0.45 + 0.065 * min(10, max(map(len, people))) * _crowded(people)
+
+
+def _crowded(people: Sequence[str]) -> bool:
+    return max(6, len(people)) * (min(10, max(map(len, people))) + 1) > 80
+
+
 def participant_axis(axes: Axes, people: Sequence[str], named: bool = True) -> None:
     """One place for each person along the bottom, with as many names as fit."""
     step = len(people) // MOST_LABELS + 1
     labels = [short(who, 10) for who in people[::step]] if named else []
-    upright = len(labels) * (max(map(len, labels), default=0) + 2) < 95
     places = range(0, len(people), step) if named else []
-    axes.set_xticks(places, labels, rotation=0 if upright else 90, size=8)
+    axes.set_xticks(places, labels, rotation=90 * _crowded(people), size=8)
     margin = max(0.6, (6 - len(people)) / 2)
     axes.set(xlabel="participant" * named, xlim=(-margin, len(people) - 1 + margin))

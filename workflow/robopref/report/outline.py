@@ -122,7 +122,7 @@ def sections(
             "Preferences",
             [each(blocks, preference_figures), each(blocks, path_figures), *of(care_figures)],
             chain(
-                ranking_text.favourite_tables(results),
+                folded(ranking_text.favourite_tables(results)),
                 ranking_text.ranking_tables(results),
                 folded(ranking_text.trajectory_tables(results)),
             ),

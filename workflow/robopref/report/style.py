@@ -134,7 +134,7 @@ def shared_legend(figure: Figure) -> None:
             [*entries.values()],
             [*entries],
             loc="outside lower center" if figure.get_layout_engine() else "lower center",
-            ncols=min(len(entries), 125 // (8 + max(map(len, entries)))),
+            ncols=len(entries) if sum(8 + len(label) for label in entries) < 135 else 3,
         )
 
 

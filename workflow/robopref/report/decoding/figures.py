@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from robopref.report import style
-from robopref.report.labels import participant_axis
+from robopref.report.labels import participant_axis, room_below
 from robopref.report.results import Results
 from robopref.report.style import Picture
 
@@ -30,11 +30,12 @@ def learning_figures(results: Results) -> Iterator[Picture]:
 
 
 def _auc(scores: pd.DataFrame, kinds: Sequence[str]) -> Picture:
-    figure, people = style.sheet(1.45 + 2 * len(kinds)), list(scores["participant"].unique())
+    floor = 0.35 + room_below(people := list(scores["participant"].unique()))
+    figure = style.sheet(floor + 2 * len(kinds))
     limits = min(0.4, scores["auc_low"].min() - 0.03), 1.03
     for row, kind in enumerate(reversed(kinds)):
         axes, versus = (
-            style.place(figure, left, 1.45 + 2 * row, width, 1.55)
+            style.place(figure, left, floor + 2 * row, width, 1.55)
             for left, width in ((0.6, 6.5), (7.9, 1.55))
         )
         of_kind = scores[scores["feedback"] == kind]
@@ -107,6 +108,8 @@ def _alignment(table: pd.DataFrame) -> Picture:
     axes.plot(grid.index, grid.mean(axis=1), "o-", color=style.ORANGE, lw=2)
     axes.axhline(0.5, color=style.INK, ls="--", lw=0.8)
     axes.set(xlabel="where the 2 s window lies in the video", ylabel="accuracy")
-    caption = ("Observation feedback by the paper's decoder: each participant (grey), and the mean. "
-"The dashed line is chance.")
+    caption = (
+        "Observation feedback by the paper's decoder: each participant (grey), and the mean. "
+        "The dashed line is chance."
+    )
     return Picture("alignment", figure, caption, table)

@@ -32,9 +32,8 @@ def against_chance(results: Results) -> Iterator[str]:
     if len(unlabelled := checks.loc[checks["trained_on"] == "others", "participant"]):
         yield f"Without labels, so decoded from the others and unscored: {some(unlabelled, 6)}."
     for doubt, people in checks[checks["note"] != ""].groupby("note")["participant"]:
-        yield f"In doubt (participants: {some(people, 6)}): {doubt}" + "." * (
-            not doubt.endswith("?")
-        )
+        whose = f"participant{'s' * (len(people) > 1)} {some(people, 6)}"
+        yield f"Decoding is in doubt for {whose}: {doubt}" + "." * (not doubt.endswith("?"))
 
 
 def decoding_tables(results: Results) -> Iterator[Listing]:

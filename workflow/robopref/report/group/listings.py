@@ -51,13 +51,11 @@ def cohesion_tables(results: Results) -> Iterator[Listing]:
         "Cohesion, with 95% intervals",
         file,
         worded.replace({"verdict": VERDICTS}),
-        **KEYS,
+        block="Block",
         verdict="The space",
         alpha="α|s",
         spread="Spread|s",
-        violation="Violation|.2f",
         people="People|,.0f",
-        sharing="At the reference|,.0f",
         trust_rho="ρ with trust|s",
     )
 
@@ -76,6 +74,8 @@ def paper_tables(results: Results) -> Iterator[Listing]:
         centre_gap="Distance|.2f",
         ratio="Distance / α|.2f",
         cycles="Majority cycles|.0f",
+        violation="Slabs' violation|.2f",
+        sharing="People at the reference|,.0f",
     )
     yield from listing(
         "Centres within α and 2α of the mean (swarm paper, Table II)",

@@ -38,10 +38,10 @@ def centre_figures(results: Results, block: str) -> Iterator[Picture]:
         _draw_histogram(axes, people["distinctiveness"])
     else:
         _draw_trust(axes, people.dropna(subset="trust"), population.iloc[0])
-        caption += (
-            " The band spans the trust scores of those at zero, and ρ is the rank correlation "
-            "with its 95% interval."
-        )
+        if population["trust_rho"].notna().all():
+            caption += " ρ is its rank correlation with trust, with the 95% interval."
+        if population["least_trust"].notna().all():
+            caption += " The band spans the trust scores of those at zero."
     style.shared_legend(figure)
     data = {
         "items": items,

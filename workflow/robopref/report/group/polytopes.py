@@ -61,7 +61,7 @@ def _draw_polytope(
 ) -> None:
     """One person's bisectors, polytope and largest ball, in the plane through their centre."""
     centre, (normals, middles) = space.points(person)[0], space.bisectors(items, edges)
-    region = axes.get_xlim()[1] * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    region: Floats = axes.get_xlim()[1] * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
     depths = np.sum((centre - middles) * normals, axis=1)
     for normal, depth, miss in zip(normals[:, :2], depths, edges["miss"], strict=True):
         if normal.any():

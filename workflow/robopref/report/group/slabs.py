@@ -39,6 +39,8 @@ def slab_figures(results: Results, block: str) -> Iterator[Picture]:
         "Left: the slabs, darker where more overlap. Right: each from its edge, the tightest "
         "first, with the share who prefer the first item; one that reaches the frame is open."
     )
+    if (room < -1e-4).any():
+        caption += " Where clear majorities contradict each other, the mean lies outside a slab."
     caption += f" The tightest {MOST_SLABS} of {len(every):,} are drawn." * (
         len(every) > MOST_SLABS
     )

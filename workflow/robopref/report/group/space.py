@@ -43,7 +43,7 @@ def map_sheet(results: Results, block: str, title: str) -> tuple[Figure, Axes, p
 
 def warning(results: Results, block: str) -> str:
     """The verdict travels with the figure, which is also saved as a file of its own."""
-    verdict = results.by_block("group/population")[block]["verdict"].item()
+    verdict: str = results.by_block("group/population")[block]["verdict"].item()
     return f"Held-out test of the space: {VERDICTS[verdict]}." + " These are not findings." * (
         verdict == verdicts.NOTHING
     )

@@ -11,6 +11,7 @@ from robopref.problems import count, some
 from robopref.report.group.space import drawn_blocks
 from robopref.report.group.words import PREDICTORS, VERDICTS, by_verdict, estimate, span
 from robopref.report.results import Results
+from robopref.report.wording import every
 
 MOST_IN_FULL = 4  # blocks whose failed test is spelt out
 STATES = VERDICTS | {verdicts.WEAK: "is weakly supported", verdicts.UNTESTED: "is untested"}
@@ -76,8 +77,12 @@ def who_differs(results: Results) -> Iterator[str]:
             f"{one.participant} ({one.distinctiveness:.2f})"
             for one in apart.nlargest(3, "distinctiveness").itertuples()
         )
-        text = f"{len(apart):,} of {len(table):,} stand apart from the group's reference point"
-        text += f", furthest {furthest}." if furthest else "."
+        text = (
+            f"{len(apart):,} of {len(table):,} people stand apart from the group's reference point"
+        )
+        text += (
+            f", and furthest {'are' if len(apart) > 1 else 'is'} {furthest}." if furthest else "."
+        )
         if rho := estimate(row, "trust_rho"):
             text += f" Distinctiveness and trust have a rank correlation of {rho}."
         yield results.heading(row.block) + text
@@ -88,7 +93,7 @@ def who_differs(results: Results) -> Iterator[str]:
             yield _scores(results, row.block, verdicts.RANKING) + noise
     if len(others := population.iloc[1:]):
         tally = others.groupby("verdict", sort=False).size()
-        found = ", ".join(f"{STATES[verdict]} in {number}" for verdict, number in tally.items())
+        found = every(f"{STATES[verdict]} in {number}" for verdict, number in tally.items())
         yield f"Of the {count(len(others), 'other block')}, the space {found}."
 
 

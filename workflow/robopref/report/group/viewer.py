@@ -49,7 +49,7 @@ def _block(results: Results, block: str, share: float) -> dict[str, Any]:
     ranks = results.by_block("ranking/ranks")[block].sort_values("rank", kind="stable")
     ranks = ranks.groupby("participant").head(MOST_NODES)
     rankings = np.c_[number(ranks["item"]), ranks[["rank_low", "rank_high"]], 100 * ranks["p_best"]]
-    facts = people[FACTS].round(3).astype(object)
+    facts = people[FACTS].round(5).astype(object)
     return {
         "name": block,
         "title": results.title(block),

@@ -15,7 +15,7 @@ from robopref.report.results import Results
 from robopref.report.style import DECODERS, FEEDBACK
 
 GROUPS = dict(zip(METRICS, ("Regret (Δd)", "nDCG@1", "nDCG@3"), strict=True))
-SHORT = dict(zip(FEEDBACK, ("obs.", "stmt.", "comb.", "button", "answer"), strict=True))
+SHORT = dict(zip(FEEDBACK, ("obs", "stmt", "comb", "bttn", "answ"), strict=True))
 
 
 @dataclass

@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 
 from robopref.arrays import Floats
 from robopref.report import style
-from robopref.report.labels import participant_axis
+from robopref.report.labels import participant_axis, room_below
 from robopref.report.results import Results
 from robopref.report.style import Picture
 
@@ -17,8 +17,9 @@ def quality_figures(results: Results, limits: Mapping[str, float]) -> Iterator[P
     """Each person's share of bad windows against the limit, and their spectrum."""
     if (quality := results["decoding/quality"]).empty:
         return
-    figure, spectra = style.sheet(3.3), results["decoding/spectra"]
-    shares, power = (style.place(figure, x, 1, w, 1.9) for x, w in ((0.7, 5.3), (6.8, 2.7)))
+    floor, spectra = room_below(list(quality["participant"])), results["decoding/spectra"]
+    figure = style.sheet(floor + 2.3)
+    shares, power = (style.place(figure, x, floor, w, 1.9) for x, w in ((0.7, 5.3), (6.8, 2.7)))
     over = quality["bad_fraction"] > limits["max_bad_fraction"]
     colours = np.where(over, style.RED, style.BLUE)
     bars = shares.bar(range(len(quality)), quality["bad_fraction"], 0.6, color=colours)

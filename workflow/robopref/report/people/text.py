@@ -17,10 +17,10 @@ def who_took_part(results: Results, limits: Mapping[str, float]) -> Iterator[str
     table = _everyone(results)
     yield _headcount(table)
     if len(excluded := table[table["status"] == EXCLUDED]):
-        names = (f"{row.participant} ({row.bad_fraction:.0%})" for row in excluded.itertuples())
+        shares = (f"{row.participant} ({row.bad_fraction:.0%})" for row in excluded.itertuples())
         yield (
             f"Excluded, as more than {100 * limits['max_bad_fraction']:g}% of their EEG windows "
-            f"exceed {limits['peak_to_peak_uv']:g} µV: {some(names, MOST_NAMES)}."
+            f"exceed {limits['peak_to_peak_uv']:g} µV: {some(shares, MOST_NAMES)}."
         )
     if len(failed := table[table["status"] == FAILED]) > MOST_REASONS:
         names = some(failed["participant"], MOST_NAMES)

@@ -9,14 +9,25 @@ from robopref.group import verdicts
 from robopref.problems import count
 from robopref.ranking.names import RANKERS
 from robopref.report.results import Results
+from robopref.report.wording import every
 
 Settings = Mapping[str, Any]
 
 EEG_PAPER, SWARM_PAPER = "Kolkhorst et al., 2019", "Vella et al., 2022"
+SHRINKAGE, PATTERNS = "Ledoit and Wolf, 2004", "Haufe et al., 2014"
 REFERENCES = {
+    PATTERNS: (
+        "Haufe, Meinecke, Görgen, Dähne, Haynes, Blankertz and Bießmann (2014). On the "
+        "interpretation of weight vectors of linear models in multivariate neuroimaging. "
+        "NeuroImage 87, 96-110."
+    ),
     EEG_PAPER: (
         "Kolkhorst, Burgard and Tangermann (2019). Learning User Preferences for Trajectories from "
         "Brain Signals. arXiv:1909.01039."
+    ),
+    SHRINKAGE: (
+        "Ledoit and Wolf (2004). A well-conditioned estimator for large-dimensional covariance "
+        "matrices. Journal of Multivariate Analysis 88, 365-411."
     ),
     SWARM_PAPER: (
         "Vella, Williams, Chapman and Manzie (2022). Individual and Team Trust Preferences for "
@@ -79,7 +90,7 @@ def _windows(results: Results, settings: Settings, ready_epochs: int) -> Iterato
         )
     if quality["observations"].any():
         yield f"Observation windows were 2 s at the {eeg['observation_alignment']} of each video."
-    named = f", as were {_and(eeg['exclude_channels'])}" if eeg["exclude_channels"] else ""
+    named = f", as were {every(eeg['exclude_channels'])}" if eeg["exclude_channels"] else ""
     over = (quality["bad_fraction"] > limits["max_bad_fraction"]).sum()
     yield (
         f"Flat channels and those marked as bad were dropped{named}. A participant was excluded "
@@ -102,10 +113,11 @@ def _decoding(results: Results, settings: Settings) -> Iterator[str]:
     if "statement" in kinds:
         yield (
             f"For statements, the reference decoder ({EEG_PAPER}) used three xDAWN filters a "
-            "class, Ledoit-Wolf covariances in the tangent space, and L2 logistic regression. The "
-            "ensemble mixed it with a linear discriminant whose class difference had a "
+            f"class, shrunk covariances ({SHRINKAGE}) in the tangent space, and L2 logistic "
+            "regression. The ensemble mixed it with a linear discriminant whose class "
+            "difference had a "
             f"Gaussian-process prior{', informed by the other participants' * pooled}, and was "
-            "calibrated on inner folds."
+            f"calibrated on inner folds. Its weights were read as patterns ({PATTERNS})."
         )
     if "observation" in kinds:
         yield (
@@ -138,7 +150,7 @@ def _ranking(results: Results, settings: Settings) -> Iterator[str]:
         yield (
             "Each person's items were ranked by their posterior expected utility in a Bayesian "
             f"model with lapses, whose prior {'also drew' if borrowed else 'did not draw'} on the "
-            f"other participants. The reference rankers ({EEG_PAPER}) were {_and(others)}."
+            f"other participants. The reference rankers ({EEG_PAPER}) were {every(others)}."
         )
     if len(results["ranking/scores"]):
         distance = (
@@ -199,14 +211,9 @@ def _trust(results: Results, questionnaire: Settings) -> Iterator[str]:
         return
     low, high = questionnaire["scale"]
     reversed_ = (
-        f", after reversing {_and(questionnaire['reverse'])}" if questionnaire["reverse"] else ""
+        f", after reversing {every(questionnaire['reverse'])}" if questionnaire["reverse"] else ""
     )
     yield (
         f"Trust was the mean of the answered questionnaire items (scale {low:g} to {high:g})"
         f"{reversed_}, expressed from 0 to 100."
     )
-
-
-def _and(things: list[Any]) -> str:
-    *first, last = map(str, things)
-    return f"{', '.join(first)} and {last}" if first else last

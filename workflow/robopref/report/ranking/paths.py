@@ -42,6 +42,7 @@ def path_figures(results: Results, block: str) -> Iterator[Picture]:
             axes.plot(own[along], own[up], "--", color=style.RED, lw=1.4, label="target", zorder=4)
         axes.set(title=title, xlabel=f"{along} (m)", ylabel=f"{up} (m)")
         axes.set_aspect(1, "datalim")
+        axes.yaxis.set_inverted(up == "x")  # else the view would be from below
         axes.locator_params(nbins=4)
     figure.legend(
         *axes.get_legend_handles_labels(),

@@ -9,8 +9,10 @@ from robopref.ranking.names import KINDS
 from robopref.report.listing import Listing, listing
 from robopref.report.ranking.favourites import favourite, favourites
 from robopref.report.results import Results
+from robopref.report.wording import chance
 
 PERSON = ["block", "feedback", "participant"]
+MOSTLY = 0.5  # the share of being like the others from which the opening says so
 CLEARLY = 0.5  # the importance from which a feature is named
 
 
@@ -24,12 +26,18 @@ def what_is_preferred(results: Results) -> Iterator[str]:
         who = "It also" if one.leader == one.item else f"However, {one.leader}"
         sentence = (
             f"{one.item} comes first for {one.backers:,} of {count(one.people, 'participant')}, "
-            f"with a mean probability of {one.sure:.0%} that it is their best. "
+            f"with a mean probability of {chance(one.sure)} that it is their best. "
             f"{who} leads the population's scores, {lead}."
         )
     else:
         sentence = f"{one.leader} leads the population's scores, {lead}."
+    if one.people > 1 and _borrowed(results, one.block) > MOSTLY:
+        sentence += " People's rankings lean on each other's answers, so they tend to agree."
     yield results.heading(one.block) + sentence
+
+
+def _borrowed(results: Results, block: str) -> float:
+    return float(results.by_block("ranking/explanations")[block]["p_others"].mean())
 
 
 def other_favourites(results: Results) -> list[tuple[str, str, str]]:
@@ -38,7 +46,7 @@ def other_favourites(results: Results) -> list[tuple[str, str, str]]:
         (
             one.block,
             one.item,
-            f"{one.backers:,} of {one.people:,}, {one.sure:.0%}"
+            f"{one.backers:,} of {one.people:,}, {chance(one.sure)}"
             if one.people
             else f"{'a' if one.clear else 'no'} clear lead",
         )
@@ -64,8 +72,8 @@ def favourite_tables(results: Results) -> Iterator[Listing]:
         feedback="Feedback",
         item="Favourite",
         backers="First for|s",
-        sure="Chance that it is their best|.0%",
-        leader="The population's leader",
+        sure="Chance of best|.0%",
+        leader="Population's leader",
         clear="Clearly ahead",
     )
 

@@ -1,0 +1,14 @@
+"""Small turns of phrase that the sentences share."""
+
+from collections.abc import Iterable
+
+
+def every(things: Iterable[object]) -> str:
+    """All of them, as in "a, b and c"."""
+    *first, last = map(str, things)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def chance(probability: float) -> str:
+    """A percentage that never claims certainty."""
+    return "over 99%" if probability > 0.99 else f"{probability:.0%}"
