@@ -45,7 +45,8 @@ rule take_stock:
     input:
         plan.made_by_jobs(step.files),
     output:
-        check=report(step.result("check.txt"), "../report/check.rst", category="Study"),
+        check=report(step.result("check.txt"), "../report/check.rst", category="Data quality"),
+        inputs=step.result("inputs.tsv"),
         stock=step.work("stock.npz"),
     log:
         step.log,
@@ -82,6 +83,8 @@ rule describe_stimuli:
     output:
         stimuli=step.work("stimuli.npz"),
         trajectories=step.result("stimuli/trajectories.tsv"),
+        paths=step.result("stimuli/paths.tsv"),
+        targets=step.result("stimuli/targets.tsv"),
     log:
         step.log,
     conda:
