@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from robopref.arrays import Floats
-from robopref.eeg.filtering import extend, window_operator
+from robopref.eeg.filtering import apply_operator, extend, window_operator
 from robopref.eeg.windows import BASELINE_S, OBSERVATION_S, STATEMENT_S
 from robopref.problems import Problem
 from robopref.study.recordings.quality import check_finite
@@ -53,10 +53,19 @@ class Cutter:
         low, high = int(edges[stretch - 1]), sample if kind == "baseline" else int(edges[stretch])
         matrix, offset = _operator(self.run.rate, self.band, kind)
         start, stop = sample + offset, sample + offset + len(matrix)
-        samples = self.run.read(self.channels, max(start, low), min(stop, high))
-        window: Floats = extend(samples, max(low - start, 0), max(stop - high, 0)) @ matrix
+        samples = self._read(max(start, low), min(stop, high))
+        window = apply_operator(extend(samples, max(low - start, 0), max(stop - high, 0)), matrix)
         check_finite(self.run.name, window, self.channels, f"near {onset:.1f} s")
         return window
+
+    def _read(self, start: int, stop: int) -> Floats:
+        """Through blocks that are kept for a while, since a comparison's windows overlap."""
+        size = len(_operator(self.run.rate, self.band, "statement")[0]) // 4
+        blocks = (
+            _block(self, at, at + size)[:, max(start - at, 0) : stop - at]
+            for at in range(start - start % size, stop, size)
+        )
+        return np.hstack(list(blocks))
 
 
 def aligned(onset: float, duration: float, alignment: str) -> float:
@@ -93,6 +102,11 @@ def split_baseline(samples: Floats, times: Floats) -> tuple[Floats, Floats, Floa
 def _sample(run: Run, onset: float) -> int:
     # Half-way cases all go one way, whichever side of them a format's rounding has put the onset.
     return math.floor(onset * run.rate + 0.499)
+
+
+@lru_cache(maxsize=12)
+def _block(cutter: Cutter, start: int, stop: int) -> Floats:
+    return cutter.run.read(cutter.channels, start, stop)
 
 
 @cache

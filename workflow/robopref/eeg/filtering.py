@@ -1,6 +1,7 @@
 """Band-pass filtering and resampling of single windows, as one matrix product."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import mne
 import numpy as np
@@ -21,8 +22,22 @@ def window_operator(rate: float, band: Sequence[float], times: Floats) -> tuple[
     offset = int(np.floor(times[0] * rate)) - reach
     length = int(np.ceil(times[-1] * rate)) + reach - offset + 1
     delays = times * rate - offset - len(kernel) // 2
-    shifts = np.exp(-2j * np.pi * np.outer(np.fft.rfftfreq(length), delays))
-    return np.fft.irfft(np.fft.rfft(kernel, length)[:, None] * shifts, length, axis=0), offset
+    spectrum, turns = np.fft.rfft(kernel, length), -2j * np.pi * np.fft.rfftfreq(length)
+    columns = np.empty((len(times), length), np.float32)
+    shifted = cache(lambda fraction: np.fft.irfft(spectrum * np.exp(turns * fraction), length))
+    for column, (whole, fraction) in zip(columns, (divmod(round(d, 6), 1) for d in delays), strict=True):
+        column[:] = np.roll(shifted(fraction), int(whole))
+    return columns.T, offset
+
+
+def apply_operator(samples: Floats, matrix: Floats) -> Floats:
+    """`samples @ matrix`, in single precision once each channel's offset is out of the way.
+
+    A band-pass removes that offset in any case.
+    """
+    centred = np.empty(samples.shape, np.float32)
+    np.subtract(samples, samples[:, samples.shape[1] // 2, None], out=centred)
+    return (centred @ matrix).astype(float)
 
 
 def extend(samples: Floats, before: int, after: int) -> Floats:

@@ -23,6 +23,7 @@ BLANKS = frozenset({"", "n/a", "na", "nan", "none", "null", "#n/a"})
 ROWS_ABOVE_HEADER = 50
 END = "\0"  # a last row of our own: an unclosed quote swallows it, with all the rows between
 NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
+PLAIN = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]+)?(?:e-[0-9]+)?")
 GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,. '])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[.,][0-9]+")
 ROW_NUMBERS = re.compile(r"(?i)|unnamed: \d+|\.\.\.\d+|index|id|#")
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
@@ -91,6 +92,8 @@ class Table:
         A cell that is no number is raised as a problem, or passed to `report` with its row.
         """
         cells = self[heading]
+        if all(map(PLAIN.fullmatch, cells)):  # as programs write them, and much quicker to read
+            return list(map(float, cells))
         commas = [cell for cell in cells if "," in cell]
         ambiguous = all(MAYBE_THOUSANDS.fullmatch(cell) for cell in commas) and (
             self.separator != ";" or any("." in cell for cell in cells)
