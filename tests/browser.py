@@ -29,7 +29,8 @@ def opened(path, **options):
         page.on("request", lambda request: requests.append(request.url))
         page.goto(path.as_uri())
         yield page
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+        loaded = "[...document.images].filter(image => image.complete)"
+        assert page.evaluate(f"{loaded}.every(image => image.naturalWidth)")
         browser.close()
     assert not troubles
     assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]

@@ -3,6 +3,7 @@
 import hashlib
 import html.parser
 import re
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -78,7 +79,7 @@ def test_the_demo_gives_every_rule_work(tmp_path):
     page, figures = Page(results / "report.html"), list(results.glob("figures/*.svg"))
     assert "Simulated data" in page.text
     assert len(figures) == sum(tag == "img" for tag, _ in page.tags) > 8
-    assert all("SIMULATED DATA" in figure.read_text() for figure in figures)
+    assert all("SIMULATED DATA" in ElementTree.parse(path).getroot().itertext() for path in figures)
     assert all(len(table(results, figure.with_suffix(".tsv"))) for figure in figures)
     rules = table(results, "figures/rules.tsv").set_index("rule")
     assert rules["jobs"].to_dict() == planned

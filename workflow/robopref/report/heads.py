@@ -1,7 +1,9 @@
 """Maps of the scalp, seen from above with the nose up."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -12,8 +14,9 @@ from robopref.arrays import Floats
 from robopref.report import style
 
 STEP, PIXELS = 2.7, 44  # from one head to the next, in radii; across a map
-FEWEST_TO_INTERPOLATE = 8
-NEAR_FEW, NEAR_MANY = 0.22, 0.6  # how far from an electrode a map is coloured, in radii
+LEVELS = 15  # of colour: bands read like contours, and take few bytes
+FEWEST_TO_INTERPOLATE, MOST_DOTS = 8, 40
+NEAR_FEW, NEAR_MANY = 0.22, 0.75  # how far from an electrode a map is coloured, in radii
 
 
 def draw_heads(
@@ -27,9 +30,10 @@ def draw_heads(
         table, middle = table.drop_duplicates(["x", "y"]), STEP * number
         places = table[["x", "y"]].to_numpy()
         reach = float(np.clip(np.linalg.norm(places, axis=1).max() + 0.08, 1, 1.3))
+        field = _spreading(tuple(map(tuple, places)), reach) @ table[column].to_numpy(float)
         image = axes.imshow(
-            _field(places, table[column].to_numpy(float), reach),
-            colours,
+            field.reshape(PIXELS, PIXELS),
+            mpl.colormaps[colours].resampled(LEVELS),
             vmin=low,
             vmax=high,
             origin="lower",
@@ -38,9 +42,9 @@ def draw_heads(
         )
         image.set_clip_path(Circle((middle, 0), reach, transform=axes.transData))
         axes.plot(outline[:, 0] + middle, outline[:, 1], color=style.INK, lw=0.6)
-        # Dots as one line of short strokes, which takes a fraction of the markers' bytes.
-        dots = np.add(places[:, None], [[middle, 0], [middle + 0.01, 0], [np.nan, np.nan]])
-        axes.plot(*dots.reshape(-1, 2).T, color=style.INK, lw=0.9, solid_capstyle="round")
+        if len(places) <= MOST_DOTS:  # as one line of short strokes, which takes few bytes
+            dots = np.add(places[:, None], [[middle, 0], [middle + 0.01, 0], [np.nan, np.nan]])
+            axes.plot(*dots.reshape(-1, 2).T, color=style.INK, lw=0.9, solid_capstyle="round")
         axes.text(middle, -1.38, title, ha="center", va="top", size=8)
     axes.set(xlim=(-1.35, STEP * (len(maps) - 1) + 1.35), ylim=(-1.75, 1.35))
     axes.set_axis_off()
@@ -58,7 +62,7 @@ def draw_differences(axes: Axes, scale: Axes, table: pd.DataFrame) -> None:
 def colour_scale(axes: Axes, image: AxesImage, label: str, pattern: str = ".2g") -> None:
     """A colour bar that names only its ends."""
     low, high = image.get_clim()
-    ramp = np.linspace(0, 1, 64)[:, None]
+    ramp = np.linspace(0, 1, LEVELS)[:, None]
     axes.imshow(ramp, image.get_cmap(), origin="lower", aspect="auto", interpolation="none")
     axes.set_axis_off()
     for height, words in ((0, f"{low:{pattern}}"), (0.5, label), (1, f"{high:{pattern}}")):
@@ -71,20 +75,24 @@ def placed(table: pd.DataFrame, channels: pd.DataFrame) -> pd.DataFrame:
     return table.merge(places, on="channel")
 
 
-def _field(places: Floats, values: Floats, reach: float) -> Floats:
-    """A thin-plate spline through the electrodes. A few electrodes only colour their own spots."""
-    ticks = np.linspace(-reach, reach, PIXELS)
+@lru_cache(maxsize=4)
+def _spreading(sites: tuple[tuple[float, float], ...], reach: float) -> Floats:
+    """The matrix (pixels, electrodes) of a thin-plate spline; NaN far from every electrode.
+
+    A few electrodes only colour their own spots.
+    """
+    places, ticks = np.array(sites), np.linspace(-reach, reach, PIXELS)
     grid = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
     gaps = np.linalg.norm(grid[:, None] - places, axis=-1)
     if len(places) < FEWEST_TO_INTERPOLATE:
-        field, near = values[gaps.argmin(axis=1)], NEAR_FEW
+        matrix, near = np.eye(len(places))[gaps.argmin(axis=1)], NEAR_FEW
     else:
         among = np.linalg.norm(places[:, None] - places, axis=-1)
         plane = np.c_[np.ones(len(places)), places]
         system = np.block([[_spline(among), plane], [plane.T, np.zeros((3, 3))]])
-        weights = np.linalg.lstsq(system, np.r_[values, 0, 0, 0])[0]
-        field, near = np.c_[_spline(gaps), np.ones(len(grid)), grid] @ weights, NEAR_MANY
-    return np.where(gaps.min(axis=1) < near, field, np.nan).reshape(PIXELS, PIXELS)
+        terms = np.c_[_spline(gaps), np.ones(len(grid)), grid]
+        matrix, near = terms @ np.linalg.pinv(system)[:, : len(places)], NEAR_MANY
+    return np.where(gaps.min(axis=1, keepdims=True) < near, matrix, np.nan)
 
 
 def _spline(gaps: Floats) -> Floats:

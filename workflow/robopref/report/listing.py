@@ -8,7 +8,7 @@ import pandas as pd
 from robopref.ranking.names import RANKERS
 from robopref.report.style import DECODERS, FEEDBACK
 
-MOST_ROWS, MOST_OPEN_ROWS = 60, 20
+MOST_ROWS, MOST_OPEN_ROWS = 100, 20
 WORDS = {"feedback": FEEDBACK, "decoder": DECODERS, "ranker": RANKERS}
 
 

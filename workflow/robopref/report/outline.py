@@ -85,9 +85,10 @@ def answers(results: Results, settings: Settings) -> dict[str, list[str]]:
 
 
 def sections(
-    results: Results, settings: Settings, has: Mapping[str, bool], run: Mapping[str, Any]
+    results: Results, settings: Settings, stock: Mapping[str, Any], run: Mapping[str, Any]
 ) -> list[Section]:
     """The page's sections. Nothing is drawn until a task is called."""
+    has, notes = stock["has"], stock["findings"]["notes"]
     needs, limits = stages(has), settings["artifacts"]
     blocks, mapped = list(results.leads)[: style.MOST_BLOCKS], drawn_blocks(results)
     borrows = settings["ranking"]["borrow"] and len(results["ranking/scores"])
@@ -107,8 +108,9 @@ def sections(
             "quality",
             "Data quality",
             [partial(quality_figures, results, limits), Gallery("participant", sheets)],
-            participant_tables(results),
+            participant_tables(results, notes),
             needs=needs["EEG decoding"],
+            lacks={"The quality of the EEG": needs["EEG decoding"]},
         ),
         Section(
             "decoding",

@@ -24,9 +24,8 @@ from robopref.report.ranking.text import other_favourites
 from robopref.report.results import Results
 
 TEMPLATES = Path(__file__).with_name("templates")
-MOST_NOTES = 200
 COLOURS = ("BLUE", "ORANGE", "RED", "SKY", "GREY", "INK")  # those that the script draws in
-MOST_GALLERY_BYTES = 4_000_000  # of one gallery's SVG files; the rest are only in the folder
+MOST_GALLERY_BYTES = 4_500_000  # of one gallery's SVG files; the rest are only in the folder
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def render(
     The figures are drawn into `staging`, by section, and copied into the folder of `record`.
     """
     settings = study.settings
-    outline = sections(results, settings, study.stock["has"], study.run)
+    outline = sections(results, settings, study.stock, study.run)
     opening, viewer = answers(results, settings), viewer_data(results)  # they also read the tables
     exhibits = _exhibits(outline, staging, settings["simulated"], processes)
     drawings = [(e.number, one) for own in exhibits.values() for e in own for one in e.drawings]
@@ -82,8 +81,6 @@ def render(
         colours={name.lower(): getattr(style, name) for name in COLOURS},
         methods=paragraphs,
         references=references(paragraphs),
-        notes=study.stock["findings"]["notes"],
-        most_notes=MOST_NOTES,
         settings=json.dumps(settings, indent=2, ensure_ascii=False),
         version=code_version(study.run),
         script=script,

@@ -91,7 +91,17 @@ class Picture:
             engine.execute(self.figure)  # left to `savefig`, it would draw everything twice
             self.figure.set_layout_engine(None)
         self.figure.savefig(stream := io.StringIO(), format="svg", dpi=200, metadata={"Date": None})
-        return re.sub(r"(?m)^ +|[\x00-\x08\x0b-\x1f]", "", stream.getvalue()).encode()
+        return _compact(stream.getvalue()).encode()
+
+
+def _compact(svg: str) -> str:
+    """Without indents, turns by nothing, needless digits, or characters that XML forbids."""
+
+    def shortened(path: re.Match[str]) -> str:
+        return re.sub(r"(?<=\.\d\d)\d+|\s+(?=[A-Za-z])|(?<=[A-Z]) ", "", path[0])
+
+    svg = re.sub(r'(?m)^ +|[\x00-\x08\x0b-\x1f]| transform="rotate\(-0 [\d. -]*\)"(?=>)', "", svg)
+    return re.sub(r'(?<=<path d=")[^"]*', shortened, svg)
 
 
 def canvas(height: float) -> Figure:

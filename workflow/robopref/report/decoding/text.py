@@ -22,8 +22,10 @@ def against_chance(results: Results) -> Iterator[str]:
             f"{scores['auc'].mean():.2f} ({span}), where chance is 0.50."
         )
         for row in results.rows("decoding/comparison", feedback=kind).itertuples():
-            side = "below" if row.auc_gain < 0 else "above"
-            sentence = f"That is {abs(row.auc_gain):.3f} {side} the paper's decoder"
+            side = f"{abs(row.auc_gain):.3f} {'below' if row.auc_gain < 0 else 'above'}"
+            sentence = (
+                f"That is {side if round(row.auc_gain, 3) else 'level with'} the paper's decoder"
+            )
             if not math.isnan(row.p_value):
                 sentence += "" if row.p_value < 0.05 else ", which is no clear difference"
                 sentence += f" (95% interval {row.gain_low:+.3f} to {row.gain_high:+.3f})"

@@ -24,8 +24,8 @@ def sheet_figures(results: Results, who: str, limits: Mapping[str, float]) -> It
     own = {name: results.rows(f"decoding/{name}", participant=who) for name in TABLES}
     (quality,) = results.rows("decoding/quality", participant=who).itertuples()
     status = results.rows("participants", participant=who)["status"].item()
-    maps, pattern = heads.placed(own["topographies"], own["channels"]), own["patterns"].dropna()
-    floor = 0.5 + 1.75 * bool(len(maps))
+    maps, pattern = heads.placed(own["topographies"], own["channels"]), own["patterns"]
+    floor = 0.5 + 1.75 * bool(len(maps) or len(pattern))
     figure = style.sheet(floor + 2.15)
     style.headline(figure, f"Participant {style.short(who, 40)}: {status}", _facts(quality, own))
     shares, power, third = (style.place(figure, x, floor, 2.4, 1.35) for x in (0.95, 4.05, 7.1))
@@ -51,7 +51,7 @@ def sheet_figures(results: Results, who: str, limits: Mapping[str, float]) -> It
     if len(maps):
         places = (style.place(figure, x, 0.1, w, 1.25) for x, w in ((0.05, 4.4), (4.5, 0.1)))
         heads.draw_differences(next(places), next(places), maps)
-    if len(maps) and len(pattern):
+    if len(pattern):
         _draw_pattern(figure, pattern, own["time_courses"])
         caption += (
             " The pattern is what the ensemble takes for disagreement: red follows the curve, and "
@@ -87,7 +87,16 @@ def _draw_artifacts(
 
 def _draw_pattern(figure: Figure, pattern: pd.DataFrame, course: pd.DataFrame) -> None:
     head = style.place(figure, 5.4, 0.1, 1.1, 1.25)
-    heads.draw_heads(head, {"weights, -1 to 1": pattern}, "weight", "RdBu_r", -1, 1)
+    if len(sites := pattern.dropna(subset="x")):
+        heads.draw_heads(head, {"weights, -1 to 1": sites}, "weight", "RdBu_r", -1, 1)
+    else:
+        head.remove()
+        head = style.place(figure, 0.95, 0.45, 5.5, 0.85)
+        colours = [style.RED if weight > 0 else style.BLUE for weight in pattern["weight"]]
+        head.bar(range(len(pattern)), pattern["weight"], color=colours)
+        head.set(
+            xticks=[], xlabel="channels, whose places on the head are unknown", ylabel="weight"
+        )
     head.set_title("The decoder's pattern")
     axes = style.place(figure, 7.1, 0.45, 2.4, 0.85)
     axes.axhline(0, color=style.GREY, lw=0.6)

@@ -1,6 +1,6 @@
 """Who took part, in sentences and tables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
@@ -38,8 +38,8 @@ def last_lines(participants: pd.DataFrame) -> str:
     return "\n".join([_headcount(participants), *lines[:20], *rest])
 
 
-def participant_tables(results: Results) -> Iterator[Listing]:
-    """Who is left out, and what each recording holds."""
+def participant_tables(results: Results, notes: Sequence[str]) -> Iterator[Listing]:
+    """Who is left out, what each recording holds, and what the check noticed."""
     table = _everyone(results)
     yield from listing(
         "Left out",
@@ -59,7 +59,9 @@ def participant_tables(results: Results) -> Iterator[Listing]:
         statements="Statements|.0f",
         observations="Videos seen|.0f",
         bad_fraction="Bad windows|.0%",
-        note="Note",
+    )
+    yield from listing(
+        "Notes on the files", "check.txt", pd.DataFrame({"note": notes}), note="Note"
     )
 
 
