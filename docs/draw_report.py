@@ -40,7 +40,9 @@ def arrange(columns: list[list[Image.Image]]) -> Image.Image:
     picture = Image.new("RGB", (len(columns) * (page + GAP) + GAP, height + 2 * GAP), "#e8ecf0")
     for number, column in enumerate(columns):
         left, top = GAP + number * (page + GAP), GAP + MARGIN
-        ImageDraw.Draw(picture).rounded_rectangle((left, GAP, left + page, GAP + height), 8, "white")
+        ImageDraw.Draw(picture).rounded_rectangle(
+            (left, GAP, left + page, GAP + height), 8, "white"
+        )
         spare = (height - 2 * MARGIN - sum(part.height for part in column)) // (len(column) - 1)
         for part in column:
             picture.paste(part, (left + MARGIN, top))

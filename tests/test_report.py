@@ -105,7 +105,7 @@ def test_paths_take_their_ranks_and_the_mean_lies_in_every_slab(tmp_path):
 def test_a_full_page_keeps_the_most_distinctive_and_says_which_clip_is_missing(
     tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(viewer, "MOST_BYTES", 2500)
+    monkeypatch.setattr(viewer, "MOST_BYTES", 2000)
     monkeypatch.setattr(clips, "MOST_BYTES", 5)
     put_answers(tmp_path / "study", (cohort := simulate(0, 20)).table())
     page = report(tmp_path / "study", tmp_path / "out", dict.fromkeys(cohort.items, b"too long"))

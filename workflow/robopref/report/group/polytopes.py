@@ -26,7 +26,6 @@ def polytope_figures(results: Results, block: str) -> Iterator[Picture]:
         results.rows("group/space", block=block),
         results.by_block("group/people")[block],
     )
-    numbers = {item: str(number) for number, item in enumerate(items["item"], start=1)}
     people = people[people["participant"].isin(edges["participant"])]
     people = people.assign(seen=space.in_frame(items, people))
     people = people.sort_values(["seen", "radius", "cycles"], ascending=False, kind="stable")
@@ -42,9 +41,10 @@ def polytope_figures(results: Results, block: str) -> Iterator[Picture]:
         who = f"{style.short(row.participant, 16)}: {count(int(row.cycles), 'cycle')}"
         above.set_title(who, x=-0.75)
         draw_graph(above, own.assign(p=(1 + own["weight"]) / 2), order := own_order(own))
+        numbers = {item: str(number) for number, item in enumerate(order, start=1)}
         above.set_yticklabels([f"{style.short(item, 18)} ({numbers[item]})" for item in order])
         below.set_title(f"{row.region}, distinctiveness {row.distinctiveness:.2f}", size=8.5)
-        space.draw_items(below, items.assign(item=items["item"].map(numbers)))
+        space.draw_items(below, items, numbers)
         _draw_polytope(below, items, chosen.iloc[[number]], own)
     caption = (
         "A few people's preference graphs, and the polytopes that those make. Each line is the "

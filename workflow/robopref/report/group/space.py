@@ -1,5 +1,6 @@
 """Drawing a block's space: the items, and the people and teams among them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ REGIONS = {
     "inconsistent": (style.ORANGE, "X"),
 }
 TEAM_COLOURS = (style.BLUE, style.ORANGE, style.GREEN, style.PURPLE, style.SKY, style.RED)
+MOST_NAMED, FEW_NAMED = 14, 6
 MARGIN = 1.0  # round the items
 FLOOR, SIDE = 0.85, 3.5  # a map's lower edge and its side, in inches
 
@@ -36,8 +38,10 @@ def map_sheet(results: Results, block: str, title: str) -> tuple[Figure, Axes, p
     """A figure with the block's items on its left, that panel, and the items' table."""
     figure, items = style.sheet(FLOOR + SIDE + 0.75), results.rows("group/space", block=block)
     style.headline(figure, results.title(block), warning(results, block))
-    draw_items(axes := style.place(figure, 0.7, FLOOR, SIDE, SIDE), items)
-    axes.set_title(title)
+    best = results.by_block("ranking/population")[block].nlargest(MOST_NAMED, "score")["item"]
+    named = best if len(items) <= MOST_NAMED else best.head(FEW_NAMED)
+    draw_items(axes := style.place(figure, 0.7, FLOOR, SIDE, SIDE), items, {n: n for n in named})
+    axes.set_title(title + f" (the best {len(named)} items are named)" * (len(named) < len(items)))
     return figure, axes, items.drop(columns="block")
 
 
@@ -75,17 +79,18 @@ def in_frame(space: pd.DataFrame, people: pd.DataFrame) -> Bools:
     return np.asarray(np.abs(_plane(people)).max(axis=1) < reach_of(space))
 
 
-def draw_items(axes: Axes, space: pd.DataFrame) -> None:
-    """The items with their names. This also sets the frame, so it comes first."""
+def draw_items(axes: Axes, space: pd.DataFrame, labels: Mapping[str, str]) -> None:
+    """The items, some with labels. This also sets the frame, so it comes first."""
     items = _plane(space)
     reach, flat = reach_of(space), not items[:, 1].any()
-    size = 18 if len(items) <= style.MOST_LABELS else 4
+    named = space["item"].isin(list(labels)).to_numpy()
+    size = np.where(named, 18, 4)
     axes.scatter(items[:, 0], items[:, 1], size, style.INK, marker="s", label="item", zorder=4)
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1)
     axes.set(xlabel=f"first axis ({UNIT})", ylabel=f"second axis ({UNIT})")
     axes.locator_params(nbins=5)
     axes.yaxis.set_visible(not flat)
-    name_points(axes, items, space["item"])
+    name_points(axes, items[named], space["item"][named].map(labels))
 
 
 def draw_regions(axes: Axes, people: pd.DataFrame) -> None:
@@ -118,7 +123,7 @@ def draw_teams(axes: Axes, people: pd.DataFrame, teams: pd.DataFrame) -> None:
 def _draw_people(axes: Axes, people: pd.DataFrame, colour: str, marker: str, label: str) -> None:
     seen = np.clip(_plane(people), *axes.get_xlim()).round(2)
     places, counts = np.unique(seen, axis=0, return_counts=True)
-    sizes = 16 * np.sqrt(counts) / max(1, np.sqrt(counts.max()) / 4)
+    sizes = 24 * np.sqrt(counts) / max(1, np.sqrt(counts.max()) / 4)
     look = {"c": colour, "marker": marker, "lw": 0}
     mark(axes, places, s=sizes, alpha=0.75, zorder=3, rasterized=len(places) > 500, **look)
     mark(axes, places[:0], s=24, label=label, **look)

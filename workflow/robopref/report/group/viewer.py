@@ -10,8 +10,8 @@ from robopref.report.group import space
 from robopref.report.group.words import by_verdict
 from robopref.report.results import Results
 
-MOST_BYTES = 4_000_000
-PERSON_BYTES, EDGE_BYTES, RANK_BYTES = 90, 7, 14  # about, as JSON
+MOST_BYTES = 6_000_000
+PERSON_BYTES, EDGE_BYTES, RANK_BYTES = 60, 5, 11  # about, as JSON
 FACTS = ["participant", "region", "radius", "distinctiveness", "cycles", "team", "trust"]
 
 

@@ -91,12 +91,15 @@ def _windows(results: Results, settings: Settings, ready_epochs: int) -> Iterato
     if quality["observations"].any():
         yield f"Observation windows were 2 s at the {eeg['observation_alignment']} of each video."
     named = f", as were {every(eeg['exclude_channels'])}" if eeg["exclude_channels"] else ""
+    yield f"Flat channels and those marked as bad were dropped{named}."
+    if limits["max_bad_fraction"] >= 1:
+        yield "No participant or trial was excluded for artifacts."
+        return
     over = (quality["bad_fraction"] > limits["max_bad_fraction"]).sum()
     yield (
-        f"Flat channels and those marked as bad were dropped{named}. A participant was excluded "
-        f"if more than {100 * limits['max_bad_fraction']:g}% of their windows exceeded "
-        f"{limits['peak_to_peak_uv']:g} µV peak to peak in any channel ({over} of {len(quality)}); "
-        "the others kept every trial."
+        f"A participant was excluded if more than {100 * limits['max_bad_fraction']:g}% of their "
+        f"windows exceeded {limits['peak_to_peak_uv']:g} µV peak to peak in any channel ({over} of "
+        f"{len(quality)}); the others kept every trial."
     )
 
 
@@ -141,8 +144,8 @@ def _ranking(results: Results, settings: Settings) -> Iterator[str]:
     if not results.leads:
         return
     yield (
-        f"In {'each of ' * (len(results.leads) > 1)}{count(len(results.leads), 'block')}, a "
-        "Bradley-Terry model was fitted to everyone's pairwise preferences."
+        "A Bradley-Terry model was fitted to everyone's pairwise preferences"
+        + (f" in each of {len(results.leads)} blocks." if len(results.leads) > 1 else ".")
     )
     if len(ranks := results["ranking/ranks"]):
         borrowed = settings["ranking"]["borrow"] and ranks["participant"].nunique() > 1

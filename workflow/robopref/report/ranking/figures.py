@@ -11,6 +11,7 @@ from robopref.names import natural
 from robopref.ranking.names import PREFERS
 from robopref.report import style
 from robopref.report.graphs import draw_graph
+from robopref.report.ranking.favourites import favourite
 from robopref.report.results import Results, standard_error
 from robopref.report.style import Picture
 
@@ -21,10 +22,16 @@ PREFERS_COLOURS = dict(zip(PREFERS, (style.BLUE, style.ORANGE, style.GREY), stri
 def preference_figures(results: Results, block: str) -> Iterator[Picture]:
     """One row for each item: the population's graph and scores, and then people's own rankings."""
     every = results.by_block("ranking/population")[block]
-    scores = every.nlargest(MOST_ITEMS, "score")
+    ranks, scores = (
+        results.by_block("ranking/ranks").get(block),
+        every.nlargest(len(every), "score"),
+    )
+    loved = [] if ranks is None else ranks.groupby("item")["p_best"].mean().nlargest(4).index
+    kept = list(dict.fromkeys([favourite(results, block).item, *loved, *scores["item"]]))
+    scores = scores[scores["item"].isin(kept[:MOST_ITEMS])]
     scores = scores[["item", "score"]].assign(margin=1.96 * standard_error(scores))
     edges = results.by_block("group/graph").get(block, results["group/graph"].head(0))
-    ranks, items = results.by_block("ranking/ranks").get(block), list(scores["item"])
+    items = list(scores["item"])
     figure = style.sheet(1.3 + (height := max(1.2, 0.24 * len(items))))
     style.headline(figure, results.title(block))
 
@@ -55,7 +62,7 @@ def preference_figures(results: Results, block: str) -> Iterator[Picture]:
             " The last two panels are from each person's own Bayesian ranking: the probability "
             "that an item is their best, averaged over people, and the ranks that they give it."
         )
-    caption += f" Only the best {MOST_ITEMS} items are drawn." * (len(every) > MOST_ITEMS)
+    caption += f" Only the {MOST_ITEMS} leading items are drawn." * (len(every) > MOST_ITEMS)
     yield Picture(style.file_name("preferences", block), figure, caption, data, block)
 
 

@@ -87,7 +87,8 @@ def ranking_tables(results: Results) -> Iterator[Listing]:
     tied = firsts[firsts.duplicated(PERSON, keep=False)].groupby(PERSON)["item"]
     table.update(tied.agg(lambda items: some(items, 4, " = ")))
     table["interval"] = [
-        f"{a:.0f} to {b:.0f}" for a, b in table[["rank_low", "rank_high"]].to_numpy()
+        f"{a:.0f}" + f" to {b:.0f}" * int(b > a)
+        for a, b in table[["rank_low", "rank_high"]].to_numpy()
     ]
     shares = results.leading("ranking/explanations").set_index(PERSON)
     table["why"] = shares.rename(columns={f"p_{k}": words for k, words in KINDS.items()})[
