@@ -11,6 +11,7 @@ sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
 from robopref.planning.console import Console, plain_errors
 from robopref.planning.locate import locate
 from robopref.planning.plan import Plan
+from robopref.planning.resources import needs
 
 with plain_errors():
     plan = Plan(locate(config))

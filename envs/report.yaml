@@ -7,3 +7,4 @@ dependencies:
   - matplotlib-base=3.11.2
   - numpy=2.5.4
   - pandas=3.0.6
+  - pillow=12.3.0

@@ -20,7 +20,9 @@ dependencies:
   - numpy=2.5.4
   - openpyxl=3.1.5
   - pandas=3.0.6
+  - pillow=12.3.0
   - pooch=1.9.0
+  - psutil=7.2.2
   - pybullet=3.25
   - pybv=0.8.1
   - pymatreader=1.3.2

@@ -11,6 +11,8 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MKL_NUM_THREADS", "1")
 os.environ.setdefault("MNE_LOGGING_LEVEL", "ERROR")
 
+SLOW = ("test_package", "test_reruns", "test_workflow")
+
 
 class Handler(SimpleHTTPRequestHandler):
     """Serves a folder and notes each request. With `?cut`, it hangs up after a few bytes."""
@@ -37,7 +39,7 @@ def server(tmp_path_factory):
 
 def pytest_collection_modifyitems(items):
     """The slow tests go first, so that neither process is left with a long one at the end."""
-    items.sort(key=lambda item: item.path.stem not in ("test_reruns", "test_workflow"))
+    items.sort(key=lambda item: item.path.stem not in SLOW)
 
 
 def pytest_sessionstart(session):

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -52,8 +53,8 @@ def _study(folder: str | None) -> str:
         return DEMO_STUDY
     if Path.cwd().is_relative_to(Path(folder).resolve()):
         sys.exit("robopref: run this from outside the study, which is never written to: cd ..")
-    # Quotes keep a name such as `007` as text; the spaces keep Snakemake from stripping them.
-    return f" {json.dumps(folder, ensure_ascii=False)} "
+    # Quotes keep a name such as `a: b` as text; the spaces keep Snakemake from stripping them.
+    return f" {json.dumps(os.path.abspath(folder), ensure_ascii=False)} "
 
 
 def _parser() -> argparse.ArgumentParser:

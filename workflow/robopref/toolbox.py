@@ -20,7 +20,12 @@ from robopref.locations import ROOT, cache_folder
 
 INSTALLER = "py-rattler==0.30.0"
 FROM_CONDA_FORGE = ("python=3.12.15", "conda=26.1.1", "pip=26.2.1")
-FROM_PYPI = ("snakemake==9.27.2", "snakefmt==2.1.0", "pygments==2.19.2")
+FROM_PYPI = (
+    "snakemake==9.27.2",
+    "snakefmt==2.1.0",
+    "pygments==2.19.2",
+    "snakemake-executor-plugin-slurm==2.8.0",
+)
 TOOL_COMMANDS = ("snakemake", "snakefmt", "conda")
 
 INSTALL_CONDA = """
@@ -55,11 +60,11 @@ def execute(command: list[str]) -> NoReturn:
             "whose path has no spaces or quotes."
         )
     try:
-        tools = _installed("tools", repr((FROM_CONDA_FORGE, FROM_PYPI)), _install_tools)
+        tools = installed("tools", repr((FROM_CONDA_FORGE, FROM_PYPI)), _install_tools)
         os.environ["PATH"] = f"{tools / 'bin'}{os.pathsep}{os.environ['PATH']}"
         if command[0] not in TOOL_COMMANDS:
             recipe = (ROOT / "envs" / "test.yaml").read_text()
-            tests = _installed("test", recipe, _install_test_tools)
+            tests = installed("test", recipe, _install_test_tools)
             os.environ["PATH"] = f"{tests / 'bin'}{os.pathsep}{os.environ['PATH']}"
         os.execvpe(command[0], command, _isolated() | {"PYTHONPATH": str(ROOT / "workflow")})
     except subprocess.CalledProcessError:
@@ -68,7 +73,7 @@ def execute(command: list[str]) -> NoReturn:
         sys.exit(f"robopref: cannot run {command[0]}: {error}")
 
 
-def _installed(name: str, recipe: str, install: Callable[[Path], None]) -> Path:
+def installed(name: str, recipe: str, install: Callable[[Path], None]) -> Path:
     """The prefix for `recipe`, installed now unless an earlier installation ran to its end."""
     prefix = cache_folder() / f"{name}-{hashlib.sha256(recipe.encode()).hexdigest()[:8]}"
     prefix.parent.mkdir(parents=True, exist_ok=True)

@@ -33,8 +33,9 @@ rule collect_preferences:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=2000,
+        **needs(mem_mb=2000, minutes=10, mem_a_mb=20, minutes_a_mb=0.1),
     params:
         **step.params,
     script:

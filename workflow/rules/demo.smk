@@ -19,8 +19,9 @@ rule simulate_demo:
         step.conda
     threads: 4
     resources:
-        mem_mb=lambda wildcards, threads: 1000 * threads,
+        **needs(mem_mb=4000, minutes=60),
     params:
         **step.params,
+        forks=True,
     script:
         "../scripts/simulate_demo.py"

@@ -23,8 +23,15 @@ rule cut_windows:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(
+            lambda wildcards: plan.eeg_files(wildcards.participant),
+            mem_mb=1000,
+            minutes=10,
+            mem_a_mb=1,
+            minutes_a_mb=0.01,
+        ),
     params:
         **step.params,
         participant=lambda wildcards: plan.participants[wildcards.participant],
@@ -52,8 +59,9 @@ rule extract_features:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(mem_mb=1500, minutes=20, mem_a_mb=20, minutes_a_mb=0.5),
     params:
         **step.params,
     script:
@@ -75,8 +83,9 @@ rule classify:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(mem_mb=1500, minutes=10, mem_a_mb=10, minutes_a_mb=0.1),
     params:
         **step.params,
     script:
@@ -101,8 +110,9 @@ rule pool_decoders:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=2000,
+        **needs(mem_mb=2000, minutes=20, mem_a_mb=0.5, minutes_a_mb=0.02),
     params:
         **step.params,
         decoders=lambda wildcards: decoders,

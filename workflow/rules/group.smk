@@ -15,8 +15,9 @@ rule score_trust:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(mem_mb=1000, minutes=5, mem_a_mb=10),
     params:
         **step.params,
     script:
@@ -52,8 +53,9 @@ rule analyse_group:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=2000,
+        **needs(mem_mb=2000, minutes=60, mem_a_mb=50, minutes_a_mb=10),
     params:
         **step.params,
     script:

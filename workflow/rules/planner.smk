@@ -25,8 +25,9 @@ rule planner:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(mem_mb=1000, minutes=60),
     params:
         **step.params,
     script:

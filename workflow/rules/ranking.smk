@@ -27,8 +27,9 @@ rule rank_items:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=2000,
+        **needs(mem_mb=2000, minutes=60, mem_a_mb=50, minutes_a_mb=10),
     params:
         **step.params,
     script:

@@ -19,6 +19,7 @@ rule write_report:
     """One self-contained page with the findings, the figures and the main tables."""
     input:
         stock=rules.take_stock.output.stock,
+        previews=plan.if_planned(rules.preview_videos.output.previews),
         tables=list(plan.tables().values()),
     output:
         page=report(step.result("report.html"), "../report/page.rst", category="Report"),
@@ -36,9 +37,10 @@ rule write_report:
         step.conda
     threads: 4
     resources:
-        mem_mb=2000,
+        **needs(mem_mb=2000, minutes=30, mem_a_mb=30, minutes_a_mb=0.1),
     params:
         **step.params,
+        forks=True,
         tables=lambda wildcards: plan.tables(),
         study=lambda wildcards: plan.study.name,
         run=lambda wildcards: describe_run(plan, workflow.rules),

@@ -12,10 +12,12 @@ rule download:
         file=step.result("work/downloads/{source}"),
     log:
         step.log,
+    localrule: True  # a cluster's nodes may have no network
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=200,
+        **needs(mem_mb=500, minutes=120),
     params:
         **step.params,
         source=lambda wildcards: vars(plan.downloads[wildcards.source]),
@@ -52,8 +54,9 @@ rule take_stock:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=2000,
+        **needs(step.files, mem_mb=4000, minutes=30, minutes_a_mb=0.01),
     params:
         **step.params,
         memory=step.memory(),
@@ -89,8 +92,9 @@ rule describe_stimuli:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(step.files, mem_mb=1000, minutes=10, mem_a_mb=20, minutes_a_mb=0.2),
     params:
         **step.params,
     script:

@@ -21,8 +21,9 @@ rule preview_videos:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(step.files, mem_mb=2000, minutes=20, minutes_a_mb=0.2),
     params:
         **step.params,
         memory=step.memory(),
@@ -54,7 +55,8 @@ rule vgg_features:
         step.conda
     threads: 8
     resources:
-        mem_mb=2000,
+        **needs(step.files, mem_mb=3000, minutes=20 + len(step.files), minutes_a_mb=0.2),
+        **({"gpu": 1} if plan.settings["video"]["gpu"] else {}),
     params:
         **step.params,
         memory=step.memory(),
@@ -85,8 +87,9 @@ rule embed_videos:
         step.log,
     conda:
         step.conda
+    threads: 1
     resources:
-        mem_mb=1000,
+        **needs(mem_mb=2000, minutes=20, mem_a_mb=10),
     params:
         **step.params,
     script:

@@ -1,5 +1,5 @@
-"""What every script does first: put the library on the path, start the log, and
-record the environment's packages.
+"""What every script does first: put the library on the path, keep to the job's threads, start
+the log, and record the environment's packages.
 """
 
 import errno
@@ -17,6 +17,10 @@ from robopref.problems import STOPPED, Problem
 
 job: Any = sys.modules["__main__"].snakemake
 terminal = os.fdopen(os.dup(2), "w", encoding="utf-8", buffering=1)
+
+# A job that forks uses its cores as processes, with one thread each.
+for _library in ("OMP", "OPENBLAS", "MKL", "RAYON"):
+    os.environ[f"{_library}_NUM_THREADS"] = "1" if job.params.get("forks") else str(job.threads)
 
 
 def _explain(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

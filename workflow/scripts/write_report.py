@@ -9,7 +9,12 @@ from robopref.report.page import Study, render
 from robopref.report.people.text import last_lines
 from robopref.report.results import Results
 
-results = Results(job.params.tables)
+previews = store.load(job.input.previews[0]) if job.input.previews else {}
+results = Results(
+    job.params.tables,
+    movies={item: one["movie"].tobytes() for item, one in previews.items()},
+    stills={item: [still.tobytes() for still in one["stills"]] for item, one in previews.items()},
+)
 study = Study(job.params.study, job.params.settings, store.load(job.input.stock), job.params.run)
 staging, record = Path(job.output.figures), Path(job.params.record)
 page, captions = render(study, results, staging, record, job.threads)

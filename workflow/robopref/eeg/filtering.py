@@ -25,7 +25,9 @@ def window_operator(rate: float, band: Sequence[float], times: Floats) -> tuple[
     spectrum, turns = np.fft.rfft(kernel, length), -2j * np.pi * np.fft.rfftfreq(length)
     columns = np.empty((len(times), length), np.float32)
     shifted = cache(lambda fraction: np.fft.irfft(spectrum * np.exp(turns * fraction), length))
-    for column, (whole, fraction) in zip(columns, (divmod(round(d, 6), 1) for d in delays), strict=True):
+    for column, (whole, fraction) in zip(
+        columns, (divmod(round(d, 6), 1) for d in delays), strict=True
+    ):
         column[:] = np.roll(shifted(fraction), int(whole))
     return columns.T, offset
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from robopref import tsv
-from robopref.report.style import Picture
+from robopref.progress import progress
+from robopref.report.style import Drawing
 
-Task = Callable[[], Iterable[Picture]]
+Task = Callable[[], Iterable[Drawing]]
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,10 @@ def draw(tasks: Sequence[tuple[Task, Path]], simulated: bool, processes: int) ->
     """Run each task, and write its pictures into its folder."""
     _work[:] = [(task, folder, simulated) for task, folder in tasks]
     if processes == 1 or sys.platform != "linux":  # elsewhere, system libraries break on a fork
-        return [_draw(number) for number in range(len(tasks))]
+        return [_draw(number) for number in progress(range(len(tasks)), "figures")]
     with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
-        return list(pool.map(_draw, range(len(tasks))))
+        futures = [pool.submit(_draw, number) for number in range(len(tasks))]
+        return [future.result() for future in progress(futures, "figures")]
 
 
 def _draw(number: int) -> list[Drawn]:

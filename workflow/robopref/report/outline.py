@@ -34,7 +34,8 @@ from robopref.report.ranking.figures import care_figures, preference_figures
 from robopref.report.ranking.paths import path_figures
 from robopref.report.ranking.regret import regret_figures, regret_tables
 from robopref.report.results import Results
-from robopref.report.video_figures import video_figures
+from robopref.report.video.figures import map_figures, training_figures
+from robopref.report.video.strips import strip_figures
 from robopref.stages import stages
 
 Settings = Mapping[str, Any]
@@ -155,7 +156,16 @@ def sections(
             needs["Group analysis"],
             {"Distinctiveness against trust": needs["Trust scores"]},
         ),
-        Section("video", "Video", of(video_figures, trace_figures), needs=needs["Video embedding"]),
+        Section(
+            "video",
+            "Video",
+            [
+                *of(map_figures),
+                Gallery("sheet", [partial(strip_figures, results)]),
+                *of(training_figures, trace_figures),
+            ],
+            needs=needs["Video embedding"],
+        ),
         *_beside_the_papers(results),
         Section("methods", "Methods"),
         Section(

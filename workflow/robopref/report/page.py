@@ -1,6 +1,5 @@
 """report.html: one page that needs no other file and no network."""
 
-import base64
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
@@ -9,9 +8,6 @@ from itertools import accumulate, count
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
-from robopref.problems import some
 from robopref.report import style
 from robopref.report.drawing import Drawn, draw
 from robopref.report.folder import publish
@@ -22,8 +18,8 @@ from robopref.report.provenance.tables import code_version
 from robopref.report.ranking.clips import winning_clips
 from robopref.report.ranking.text import other_favourites
 from robopref.report.results import Results
+from robopref.report.templating import TEMPLATES, base64, template
 
-TEMPLATES = Path(__file__).with_name("templates")
 COLOURS = ("BLUE", "ORANGE", "RED", "SKY", "GREY", "INK")  # those that the script draws in
 MOST_GALLERY_BYTES = 4_500_000  # of one gallery's SVG files; the rest are only in the folder
 
@@ -69,7 +65,7 @@ def render(
     ready = sum("ready epochs" in " ".join(found) for found in study.stock["found"].values())
     paragraphs = methods(results, settings, ready)
     script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in ("report.js", "viewer.js"))
-    page = _template().render(
+    page = template("report.html").render(
         study=study.name,
         simulated=settings["simulated"],
         answers=opening,
@@ -84,7 +80,7 @@ def render(
         settings=json.dumps(settings, indent=2, ensure_ascii=False),
         version=code_version(study.run),
         script=script,
-        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
+        script_hash=base64(hashlib.sha256(script.encode()).digest()),
     )
     marked = "Simulated data. " * settings["simulated"]
     captions = (
@@ -110,20 +106,3 @@ def _exhibits(
         for group in [own] if part.of and own else [[one] for one in own]:
             exhibits[section.key].append(Exhibit(next(numbers), part.of, group))
     return exhibits
-
-
-def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"base64": _base64, "some": some}
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return environment.get_template("report.html")
-
-
-def _base64(content: bytes) -> str:
-    return base64.b64encode(content).decode()

@@ -1,6 +1,6 @@
 """The result tables, and the part of them that the report leads with."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -22,6 +22,7 @@ class Results:
     paths: Mapping[str, str]
     read: dict[str, pd.DataFrame] = field(default_factory=dict)
     movies: Mapping[str, bytes] = field(default_factory=dict)  # item: a small H.264 MP4
+    stills: Mapping[str, Sequence[bytes]] = field(default_factory=dict)  # item: JPEG files
     _blocks: dict[str, dict[str, pd.DataFrame]] = field(default_factory=dict, init=False)
 
     def __getitem__(self, name: str) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import matplotlib as mpl
 import pandas as pd
@@ -57,13 +57,25 @@ mpl.rcParams.update(
 )
 
 
+class Drawing(Protocol):
+    """What the report needs of a figure. Those with a `choice` are shown one at a time, behind a
+    picker that lists those words.
+    """
+
+    name: str
+    caption: str
+    choice: str
+
+    def table(self) -> pd.DataFrame:
+        """The data that it draws."""
+
+    def svg(self, simulated: bool) -> bytes:
+        """The file, marked if its data is simulated."""
+
+
 @dataclass
 class Picture:
-    """A figure with its file name, its caption, and the data that it draws.
-
-    `data` is one table, or one for each named panel. Pictures with a `choice` are shown one at a
-    time, behind a picker that lists those words.
-    """
+    """A `Drawing` by Matplotlib. `data` is one table, or one for each named panel."""
 
     name: str
     figure: Figure
@@ -91,17 +103,17 @@ class Picture:
             engine.execute(self.figure)  # left to `savefig`, it would draw everything twice
             self.figure.set_layout_engine(None)
         self.figure.savefig(stream := io.StringIO(), format="svg", dpi=200, metadata={"Date": None})
-        return _compact(stream.getvalue()).encode()
+        return compact(stream.getvalue())
 
 
-def _compact(svg: str) -> str:
+def compact(svg: str) -> bytes:
     """Without indents, turns by nothing, needless digits, or characters that XML forbids."""
 
     def shortened(path: re.Match[str]) -> str:
         return re.sub(r"(?<=\.\d\d)\d+|\s+(?=[A-Za-z])|(?<=[A-Z]) ", "", path[0])
 
     svg = re.sub(r'(?m)^ +|[\x00-\x08\x0b-\x1f]| transform="rotate\(-0 [\d. -]*\)"(?=>)', "", svg)
-    return re.sub(r'(?<=<path d=")[^"]*', shortened, svg)
+    return re.sub(r'(?<=<path d=")[^"]*', shortened, svg).encode()
 
 
 def canvas(height: float) -> Figure:

@@ -13,7 +13,8 @@ from torch import Tensor, nn
 
 # With seven bits for a weight, a pair of products fits the 16 bits that CPUs without VNNI sum in.
 LARGEST_WEIGHT = 63
-HEADROOM = 0.1  # for each layer of depth: real objects excite the deep layers more than discs do
+# A layer's range against the picture's. Footage has less contrast, but excites deep layers more.
+RANGE, RANGE_A_LAYER = 0.75, 0.1
 GEOMETRY = ([1, 1], [1, 1], [1, 1], 1)  # stride, padding, dilation and groups
 
 Layer = Callable[[Tensor], Tensor]
@@ -33,7 +34,7 @@ def quantise(network: nn.Sequential, sample: Tensor) -> Layer:
         sample = module(sample)
         if isinstance(module, nn.Conv2d):
             depth = convolutions.index(module)
-            after = max(sample.max().item(), 1e-9) * (1 + HEADROOM * depth) / 255
+            after = max(sample.max().item(), 1e-9) * (RANGE + RANGE_A_LAYER * depth) / 255
             if depth == 0:
                 layers.append(_entrance(module, after))
             else:

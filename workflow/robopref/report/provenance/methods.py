@@ -169,10 +169,16 @@ def _ranking(results: Results, settings: Settings) -> Iterator[str]:
 
 def _video(results: Results, video: Settings) -> Iterator[str]:
     if len(results["video/embeddings"]):
+        precision = results["video/summary"]["precision"].iloc[0]
+        arithmetic = "8-bit integer" if precision == "int8" else "32-bit floating-point"
+        cut = " trimmed or cropped as listed in the settings," * bool(video["clips"])
         yield (
-            f"From each video, {video['frames']} frames of {video['side']} px were turned into "
-            f"ImageNet VGG ({video['backbone']}) features, which an LSTM variational auto-encoder "
-            f"embedded in {video['latent']} dimensions ({SWARM_PAPER})."
+            f"From each video,{cut} {video['frames']} evenly spaced frames of {video['side']} px "
+            f"were turned into ImageNet {video['backbone'].upper().replace('VGG', 'VGG-')} "
+            f"features in {arithmetic} arithmetic. With each clip's average damped, an LSTM "
+            f"variational auto-encoder ({SWARM_PAPER}) embedded them in {video['latent']} "
+            f"dimensions. It was trained for {video['steps']:,} steps, with an added loss that "
+            "preserved the distances between clips."
         )
 
 

@@ -1,0 +1,95 @@
+"""The auto-encoder's training, and the map of clips."""
+
+import io
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import ConnectionPatch
+from PIL import Image
+
+from robopref.arrays import Floats
+from robopref.report import style
+from robopref.report.results import Results
+from robopref.report.style import Picture
+
+MOST_THUMBNAILS, THUMBNAIL_PIXELS, ROW = 12, 128, 1.05  # a row is in inches
+LOSSES = {
+    "reconstruction": "Reconstruction error",
+    "divergence": "Divergence from the prior",
+    "distortion": "Distortion of the distances",
+}
+
+
+def training_figures(results: Results) -> Iterator[Picture]:
+    """Each loss against the training step."""
+    if (training := results["video/training"]).empty:
+        return
+    figure, summary = style.sheet(2.6), results["video/summary"].iloc[0]
+    for number, (column, title) in enumerate(LOSSES.items()):
+        axes = style.place(figure, 0.6 + 3.2 * number, 0.45, 2.5, 1.7)
+        axes.plot(training["step"], training[column], color=style.BLUE, lw=0.8)
+        top = 1.1 * training[column].quantile(0.97) or 1
+        axes.set(title=title, xlabel="step", ylabel="nats a clip", ylim=(0, top))
+    caption = "The auto-encoder's losses. Halfway, it turns from random stretches to whole clips."
+    if len(results["video/embeddings"]) > 1:
+        caption += (
+            f" The clips end up spread over {summary['separation']:.1f} times one clip's own "
+            f"uncertainty (1 or less is a collapse), and their distances are within "
+            f"{1 - summary['fidelity']:.1%} of those between their frame features."
+        )
+    yield Picture("video-training", figure, caption, training)
+
+
+def map_figures(results: Results) -> Iterator[Picture]:
+    """The clips on the embedding's first two principal axes, with thumbnails at the sides."""
+    if len(embeddings := results["video/embeddings"]) < 2:
+        return
+    codes = embeddings.drop(columns="item").to_numpy()
+    left, lengths, _ = np.linalg.svd(codes - codes.mean(axis=0), full_matrices=False)
+    points, shares = (left * lengths)[:, :2], lengths**2 / np.sum(lengths**2)
+    table = embeddings[["item"]].assign(x1=points[:, 0], x2=points[:, 1])
+    shown = table.iloc[_most_spread(points)].sort_values("x1")
+    height = max(3.2, ROW * math.ceil(len(shown) / 2) + 0.3)
+    axes = style.place(figure := style.sheet(height), 2.3, 0.45, 5.4, height - 0.7)
+    axes.scatter(table["x1"], table["x2"], color=style.BLUE, s=16, zorder=3)
+    xlabel, ylabel = (f"axis {k + 1} ({shares[k]:.0%} of the variance)" for k in range(2))
+    axes.set(xlabel=xlabel, ylabel=ylabel)
+    axes.set_aspect("equal", "datalim")
+    half = len(shown) // 2
+    for side, column in enumerate((shown[:half], shown[half:])):
+        _thumbnails(figure, axes, results, column.sort_values("x2"), side)
+    caption = "Each clip's posterior mean, in latent units. Clips that move alike lie together."
+    if len(shown) < len(table):
+        caption += f" Of the {len(table):,} clips, the {len(shown)} most spread have a thumbnail."
+    yield Picture("video-map", figure, caption, table)
+
+
+def _most_spread(points: Floats) -> list[int]:
+    """Starting with the outermost, each time the one that is furthest from all chosen."""
+    gaps, chosen = np.linalg.norm(points, axis=1), []
+    for _ in range(min(MOST_THUMBNAILS, len(points))):
+        chosen.append(newest := int(gaps.argmax()))
+        to_newest = np.linalg.norm(points - points[newest], axis=1)
+        gaps = to_newest if len(chosen) == 1 else np.minimum(gaps, to_newest)
+        gaps[chosen] = -1
+    return chosen
+
+
+def _thumbnails(
+    figure: Figure, chart: Axes, results: Results, column: pd.DataFrame, side: int
+) -> None:
+    pitch = (figure.get_figheight() - 0.25) / len(column)
+    for row, (item, x, y) in enumerate(column.itertuples(index=False)):
+        image = Image.open(io.BytesIO(results.stills[item][-2]))
+        image.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
+        bottom = row * pitch + (pitch - ROW) / 2 + 0.05
+        axes = style.place(figure, 0.15 + 8.05 * side, bottom, 1.25, ROW - 0.25)
+        axes.imshow(np.asarray(image), interpolation="none")
+        axes.set_axis_off()
+        axes.text(0.5, 1.04, style.short(item), size=8, ha="center", transform=axes.transAxes)
+        ends = ((1 - side, 0.5), (x, y), axes.transAxes, chart.transData)
+        figure.add_artist(ConnectionPatch(*ends, color=style.GREY, lw=0.6, shrinkB=3))
