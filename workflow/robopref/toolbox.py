@@ -51,6 +51,17 @@ pkgs_dirs: #!final
   - {packages}
 """
 
+# Snakemake activates an environment twice for each job, and conda's own way starts a Python each
+# time, which was a fifth of a run. For the path of an environment, this has the same effect.
+ACTIVATE = """\
+if [ -d "${1:-}/conda-meta" ]; then
+    export CONDA_PREFIX="$1" PATH="$1/bin:$PATH"
+    for _hook in "$1"/etc/conda/activate.d/*.sh; do [ ! -f "$_hook" ] || . "$_hook"; done
+else
+    . "%s/etc/profile.d/conda.sh" && conda activate "$@"
+fi
+"""
+
 
 def execute(command: list[str]) -> NoReturn:
     """Replace this process by `command`, first installing the tools that it needs."""
@@ -60,7 +71,7 @@ def execute(command: list[str]) -> NoReturn:
             "whose path has no spaces or quotes."
         )
     try:
-        tools = installed("tools", repr((FROM_CONDA_FORGE, FROM_PYPI)), _install_tools)
+        tools = installed("tools", repr((FROM_CONDA_FORGE, FROM_PYPI, ACTIVATE)), _install_tools)
         os.environ["PATH"] = f"{tools / 'bin'}{os.pathsep}{os.environ['PATH']}"
         if command[0] not in TOOL_COMMANDS:
             recipe = (ROOT / "envs" / "test.yaml").read_text()
@@ -94,7 +105,9 @@ def _install_tools(prefix: Path) -> None:
         _pip_install(python, INSTALLER)
         _call(python, "-c", INSTALL_CONDA, prefix, Path(scratch, "packages"), *FROM_CONDA_FORGE)
     (prefix / ".condarc").write_text(CONDARC.format(packages=prefix.parent / "packages"))
-    # Every job starts conda twice, which takes twice as long without bytecode.
+    (prefix / "bin" / "activate").unlink()
+    (prefix / "bin" / "activate").write_text(ACTIVATE % prefix)
+    # Every run starts conda three times, which takes twice as long without bytecode.
     python = prefix / "bin" / "python"
     subprocess.run(
         [python, "-m", "compileall", "-qq", "-x", "/tests?/", prefix / "lib"], check=False

@@ -53,10 +53,11 @@ rule analyse_group:
         step.log,
     conda:
         step.conda
-    threads: 1
+    threads: 4
     resources:
         **needs(mem_mb=2000, minutes=60, mem_a_mb=50, minutes_a_mb=10),
     params:
         **step.params,
+        forks=True,
     script:
         "../scripts/analyse_group.py"

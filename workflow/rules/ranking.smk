@@ -27,10 +27,11 @@ rule rank_items:
         step.log,
     conda:
         step.conda
-    threads: 1
+    threads: 4
     resources:
         **needs(mem_mb=2000, minutes=60, mem_a_mb=50, minutes_a_mb=10),
     params:
         **step.params,
+        forks=True,
     script:
         "../scripts/rank_items.py"

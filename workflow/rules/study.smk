@@ -54,7 +54,7 @@ rule take_stock:
         step.log,
     conda:
         step.conda
-    threads: 1
+    threads: 2
     resources:
         **needs(step.files, mem_mb=4000, minutes=30, minutes_a_mb=0.01),
     params:

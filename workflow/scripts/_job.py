@@ -2,7 +2,9 @@
 the log, and record the environment's packages.
 """
 
+import atexit
 import errno
+import gc
 import logging
 import os
 import sys
@@ -17,6 +19,10 @@ from robopref.problems import STOPPED, Problem
 
 job: Any = sys.modules["__main__"].snakemake
 terminal = os.fdopen(os.dup(2), "w", encoding="utf-8", buffering=1)
+
+# Imports make most of a job's objects, and searching those for garbage finds none.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 # A job that forks uses its cores as processes, with one thread each.
 for _library in ("OMP", "OPENBLAS", "MKL", "RAYON"):

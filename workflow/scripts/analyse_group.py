@@ -8,6 +8,6 @@ from robopref.stimuli import Stimuli
 preferences, candidates = store.load(job.input.preferences)
 stimuli = Stimuli.load(job.input.stimuli, job.input.embeddings)
 trust = {row.participant: row.trust for t in job.input.trust for row in tsv.read(t).itertuples()}
-tables = analyse_group(preferences, candidates, stimuli, trust, job.params.settings)
+tables = analyse_group(preferences, candidates, stimuli, trust, job.params.settings, job.threads)
 for name, table in tables.items():
     tsv.write(job.output[name], table)

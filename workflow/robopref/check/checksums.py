@@ -11,6 +11,9 @@ from robopref.digest import digest, stamp
 from robopref.names import natural
 from robopref.study.files import File
 
+# Beside a busy thread, `hashlib.file_digest` waits for the interpreter after each small piece.
+PIECE = 1 << 24
+
 
 def checksums(
     files: Iterable[File], recall: Callable[[str, Callable[[], Any]], Any]
@@ -26,7 +29,9 @@ def checksums(
 def _read(file: File) -> tuple[int | None, str]:
     try:
         with open(file.path, "rb") as stream:
-            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
-            return stream.tell(), sha256
+            sha256 = hashlib.sha256()
+            while piece := stream.read(PIECE):
+                sha256.update(piece)
+            return stream.tell(), sha256.hexdigest()
     except OSError:  # the file's own reader says what is wrong
         return None, ""

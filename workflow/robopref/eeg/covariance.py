@@ -60,7 +60,7 @@ def ledoit_wolf(windows: Floats) -> Floats:
 
 def frechet_mean(covariances: Floats) -> Floats:
     """The reference point of the tangent space, for covariances (n, rows, rows)."""
-    return np.asarray(mean_riemann(covariances, tol=1e-6))
+    return np.asarray(mean_riemann(covariances, tol=1e-4))
 
 
 def tangent_vectors(covariances: Floats, reference: Floats) -> Floats:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from robopref.group.people import People
 from robopref.group.team_tables import Teams
 from robopref.group.validation import validate
 from robopref.names import ANONYMOUS
+from robopref.parallel import in_parallel
 from robopref.ranking.comparisons import Comparisons
 from robopref.stimuli import Stimuli
 
@@ -29,18 +32,23 @@ def analyse_group(
     stimuli: Stimuli,
     trust: Mapping[str, float],
     settings: Mapping[str, Any],
+    processes: int = 1,
 ) -> dict[str, pd.DataFrame]:
     """Every table of `columns.COLUMNS`. `settings` has `group` and `seed`."""
-    parts = defaultdict(list)
-    for name, in_block in headline(preferences).groupby("block", sort=False):
+
+    def analyse(name: str, in_block: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
         items, personal, names = list(candidates[name]), {}, {}
         for feedback, table in in_block.groupby("feedback", sort=False):
             number_of, names[feedback] = respondents(table["participant"])
             personal[feedback] = graphs.personal_graphs(Comparisons.of(table, items), number_of)
         space, about = lay_out(stimuli, name, items, personal, settings["group"])
         block = Block(np.array(items, dtype=object), space, about, trust, settings)
-        for kind, rows in block.tables(personal, names):
-            parts[kind].append(rows.assign(block=name))
+        return [(kind, rows.assign(block=name)) for kind, rows in block.tables(personal, names)]
+
+    blocks = (partial(analyse, *one) for one in headline(preferences).groupby("block", sort=False))
+    parts = defaultdict(list)
+    for kind, rows in chain.from_iterable(in_parallel(blocks, processes, "blocks")):
+        parts[kind].append(rows)
     if agreements := [rows for rows in parts["agreement"] if len(rows)]:
         parts["agreement_summary"] = [agreement.summarise(pd.concat(agreements))]
     return stack(parts, settings["group"]["dimensions"])

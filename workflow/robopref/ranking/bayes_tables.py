@@ -21,6 +21,8 @@ from robopref.stimuli import Stimuli
 
 CARES = 3  # rows for each ranking
 
+Described = tuple[Prior, dict[str, Features]]
+
 
 @dataclass
 class Ranking:
@@ -85,40 +87,42 @@ class Ranking:
         )
 
 
-def rank_by_bayes(
-    preferences: pd.DataFrame, candidates: Candidates, stimuli: Stimuli, borrow: bool, seed: int
-) -> Iterator[Ranking]:
-    """A ranking for each kind of feedback and block. No kind learns from another."""
+def describe_blocks(stimuli: Stimuli, candidates: Candidates, seed: int) -> dict[str, Described]:
+    """Each block's prior and features."""
     motion = {
         scene: {item: own | _whole_path(own) for item, own in items.items()}
         for scene, items in stimuli.motion.items()
     }
     stimuli = replace(stimuli, motion=motion)
-    described = {
-        block: _describe(stimuli, block, items, seed) for block, items in candidates.items()
-    }
-    for (decoder, feedback), table in preferences.groupby(["decoder", "feedback"]):
-        named = table["participant"] != ANONYMOUS
-        if not named.any():
-            continue
-        table = table if borrow else table[named]
-        numbers, names = respondents(table["participant"])
-        answers = _answers(table.assign(person=numbers), candidates, decoded=bool(decoder))
-        pattern = _patterns(answers, len(names))
-        blocks = []
-        for block, people in answers.items():
-            distinct = dict(sorted({pattern[who]: rows for who, rows in people.items()}.items()))
-            blocks.append(Block(described[block][0], np.array([*distinct]), [*distinct.values()]))
-        models = fit_blocks(blocks, np.bincount(pattern).astype(float), borrow, seed)
-        for (block, people), model in zip(answers.items(), models, strict=True):
-            if who := [person for person in people if names[person] != ANONYMOUS]:
-                keys = pd.DataFrame(
-                    dict(zip(KEYS, (names[who], block, decoder, feedback), strict=True))
-                )
-                rows = np.searchsorted(model.block.people, pattern[who])
-                yield Ranking(
-                    keys, rows, candidates[block], described[block][1], model, _belief(model)
-                )
+    return {block: _describe(stimuli, block, items, seed) for block, items in candidates.items()}
+
+
+def rank_by_bayes(
+    table: pd.DataFrame,
+    candidates: Candidates,
+    described: Mapping[str, Described],
+    borrow: bool,
+    seed: int,
+) -> Iterator[Ranking]:
+    """A ranking for each block, from one decoder's preferences of one kind of feedback."""
+    if not (named := table["participant"] != ANONYMOUS).any():
+        return
+    table = table if borrow else table[named]
+    decoder, feedback = table[["decoder", "feedback"]].iloc[0]
+    numbers, names = respondents(table["participant"])
+    answers = _answers(table.assign(person=numbers), candidates, decoded=bool(decoder))
+    pattern = _patterns(answers, len(names))
+    blocks = []
+    for block, people in answers.items():
+        distinct = dict(sorted({pattern[who]: rows for who, rows in people.items()}.items()))
+        blocks.append(Block(described[block][0], np.array([*distinct]), [*distinct.values()]))
+    models = fit_blocks(blocks, np.bincount(pattern).astype(float), borrow, seed)
+    for (block, people), model in zip(answers.items(), models, strict=True):
+        if who := [person for person in people if names[person] != ANONYMOUS]:
+            labels = (names[who], block, decoder, feedback)
+            keys = pd.DataFrame(dict(zip(KEYS, labels, strict=True)))
+            rows = np.searchsorted(model.block.people, pattern[who])
+            yield Ranking(keys, rows, candidates[block], described[block][1], model, _belief(model))
 
 
 def _whole_path(features: Mapping[str, float]) -> dict[str, float]:
@@ -128,9 +132,7 @@ def _whole_path(features: Mapping[str, float]) -> dict[str, float]:
     return {stem: float(SUMMARIES[stem.split()[0]](values)) for stem, values in thirds.items()}
 
 
-def _describe(
-    stimuli: Stimuli, block: str, items: Sequence[str], seed: int
-) -> tuple[Prior, dict[str, Features]]:
+def _describe(stimuli: Stimuli, block: str, items: Sequence[str], seed: int) -> Described:
     """The prior and the features, from these items alone: another block's may be the target."""
     found = filter(None, (stimuli.describe(block, items, [source]) for source in FEATURE_SOURCES))
     features = {source: Features(list(table), table.to_numpy()) for source, table in found}

@@ -1,6 +1,8 @@
 """The ranking tables, from the table of preferences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -8,13 +10,17 @@ import pandas as pd
 from robopref.arrays import Floats
 from robopref.cohort import headline, natural_ranks, respondents
 from robopref.names import ANONYMOUS
+from robopref.parallel import in_parallel
+from robopref.progress import progress
 from robopref.ranking import metrics
-from robopref.ranking.bayes_tables import rank_by_bayes
+from robopref.ranking.bayes_tables import describe_blocks, rank_by_bayes
 from robopref.ranking.bradley_terry import bradley_terry
 from robopref.ranking.comparisons import Candidates, Comparisons, grouped
 from robopref.ranking.names import FEATURE_SOURCES, KEYS, KINDS
 from robopref.ranking.rankers import BY_FEATURES, BY_IDENTITY
 from robopref.stimuli import Stimuli
+
+Parts = list[tuple[str, pd.DataFrame]]  # rows, and the name of their table
 
 UNCERTAINTY = ["p_best", "rank_low", "rank_high", "p_interval"]
 COLUMNS = {
@@ -32,28 +38,42 @@ def rank_people(
     stimuli: Stimuli,
     borrow: bool = True,
     seed: int = 0,
+    processes: int = 1,
 ) -> dict[str, pd.DataFrame]:
     """Every table about named people, by the names in `COLUMNS`."""
-    parts: dict[str, list[pd.DataFrame]] = {name: [] for name in COLUMNS}
+    described = describe_blocks(stimuli, candidates, seed)
 
-    def record(keys: pd.DataFrame, by_ranker: dict[str, Floats], **more: object) -> None:
+    def scored(keys: pd.DataFrame, ranker: str, raw: Floats, **more: object) -> Parts:
         items = candidates[block := keys["block"].iloc[0]]
+        labels, scores = keys.assign(ranker=ranker), metrics.without_noise(raw)
         distances = _distances(stimuli, keys["participant"], block, items)
-        for ranker, raw in by_ranker.items():
-            labels, scores = keys.assign(ranker=ranker), metrics.without_noise(raw)
-            parts["ranks"].append(_ranks(labels, items, scores).assign(**more))
-            parts["scores"].append(_scores(labels, scores, distances))
+        ranks = _ranks(labels, items, scores).assign(**more)
+        return [("ranks", ranks), ("scores", _scores(labels, scores, distances))]
 
-    for keys, by_ranker in _rank_by_paper(preferences, candidates, stimuli):
-        record(keys, by_ranker)
-    for ranking in rank_by_bayes(preferences, candidates, stimuli, borrow, seed):
-        belief, rows = ranking.belief, ranking.patterns
-        uncertainty = {name: getattr(belief, name)[rows].ravel() for name in UNCERTAINTY}
-        record(ranking.keys, {"bayes": belief.score[rows]}, **uncertainty)
-        parts["next_pairs"].append(headline(ranking.next_pairs()))
-        parts["explanations"].append(ranking.explanations())
-        parts["cares"].append(ranking.cares())
-    return {name: _gathered(parts[name], [*KEYS, *COLUMNS[name]]) for name in COLUMNS}
+    def by_paper(block: str, table: pd.DataFrame) -> Parts:
+        keys, by_ranker = _rank_by_paper(
+            table, candidates[block], _features(stimuli, block, candidates[block])
+        )
+        return [part for ranker, raw in by_ranker.items() for part in scored(keys, ranker, raw)]
+
+    def by_bayes(table: pd.DataFrame) -> Parts:
+        parts = []
+        for ranking in rank_by_bayes(table, candidates, described, borrow, seed):
+            belief, rows = ranking.belief, ranking.patterns
+            uncertainty = {name: getattr(belief, name)[rows].ravel() for name in UNCERTAINTY}
+            parts += scored(ranking.keys, "bayes", belief.score[rows], **uncertainty)
+            parts += [("next_pairs", headline(ranking.next_pairs())), ("cares", ranking.cares())]
+            parts += [("explanations", ranking.explanations())]
+        return parts
+
+    named = preferences[preferences["participant"] != ANONYMOUS]
+    tasks = [partial(by_paper, *one) for one in named.groupby("block", sort=False)]
+    tasks += [partial(by_bayes, kind) for _, kind in preferences.groupby(["decoder", "feedback"])]
+    parts = list(chain.from_iterable(in_parallel(tasks, processes, "sets of rankings")))
+    return {
+        name: _gathered([rows for kind, rows in parts if kind == name], [*KEYS, *columns])
+        for name, columns in COLUMNS.items()
+    }
 
 
 def rank_population(preferences: pd.DataFrame, candidates: Candidates) -> pd.DataFrame:
@@ -71,22 +91,21 @@ def rank_population(preferences: pd.DataFrame, candidates: Candidates) -> pd.Dat
 
 
 def _rank_by_paper(
-    preferences: pd.DataFrame, candidates: Candidates, stimuli: Stimuli
-) -> Iterator[tuple[pd.DataFrame, dict[str, Floats]]]:
-    """For each block, the keys of its rankings, and each ranker's scores (rankings, items)."""
-    named = preferences[preferences["participant"] != ANONYMOUS]
-    for block, table in named.groupby("block", sort=False):
-        features = _features(stimuli, block, candidates[block])
-        rankers = BY_IDENTITY | (BY_FEATURES if features.size else {})
-        keys, answers = zip(*grouped(table, candidates[block], KEYS), strict=True)
-        patterns = [one.first.tobytes() + one.second.tobytes() + one.p.tobytes() for one in answers]
-        distinct = dict(zip(patterns, answers, strict=True))
-        rows = pd.Index(list(distinct), object).get_indexer(patterns)
-        scores = {
-            name: np.array([ranker(one, features) for one in distinct.values()])[rows]
-            for name, ranker in rankers.items()
-        }
-        yield pd.DataFrame(keys, columns=KEYS), scores
+    table: pd.DataFrame, items: Sequence[str], features: Floats
+) -> tuple[pd.DataFrame, dict[str, Floats]]:
+    """The keys of one block's rankings, and each ranker's scores (rankings, items)."""
+    rankers = BY_IDENTITY | (BY_FEATURES if features.size else {})
+    keys, answers = zip(*grouped(table, items, KEYS), strict=True)
+    patterns = [one.first.tobytes() + one.second.tobytes() + one.p.tobytes() for one in answers]
+    distinct = dict(zip(patterns, answers, strict=True))
+    rows = pd.Index(list(distinct), object).get_indexer(patterns)
+    scores = {
+        name: np.array([ranker(one, features) for one in progress(distinct.values(), "rankings")])[
+            rows
+        ]
+        for name, ranker in rankers.items()
+    }
+    return pd.DataFrame(keys, columns=KEYS), scores
 
 
 def _features(stimuli: Stimuli, block: str, items: Sequence[str]) -> Floats:

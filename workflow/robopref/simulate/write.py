@@ -1,16 +1,16 @@
 """Writing the demo as an ordinary study folder. What was planted is handed back, not written."""
 
-import multiprocessing
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import yaml
 
 from robopref.film import FRAME_RATE, write_video
+from robopref.parallel import in_parallel
 from robopref.simulate import bids, layout
 from robopref.simulate.arm import motions, world
 from robopref.simulate.arm.blocks import Block, plan_block
@@ -40,19 +40,18 @@ def write_study(folder: Path, demo: Demo, seed: int, workers: int = 1) -> Truth:
     (folder / "README.md").write_text(README)
     _write_yaml(folder / "study.yaml", layout.study_settings())
     bids.write_data_set(folder / "eeg", layout.eeg_participants(demo))
-    # Where a new process starts by importing the main script again, it would rerun the whole job.
-    forks = multiprocessing.get_start_method() == "fork" and workers > 1
-    with ProcessPoolExecutor(workers) if forks else ThreadPoolExecutor(1) as pool:
-        swarm = pool.submit(write_swarm_study, folder, demo, seed)
-        blocks = list(pool.map(partial(write_block, folder, seed), layout.tasks(demo["blocks"])))
-        write = partial(write_participant, folder, demo, seed, blocks)
-        people = pd.DataFrame(pool.map(write, layout.eeg_participants(demo)))
+    films: list[Callable[[], Any]] = [partial(write_swarm_study, folder, demo, seed)]
+    films += [partial(write_block, folder, seed, task) for task in layout.tasks(demo["blocks"])]
+    swarm, *blocks = in_parallel(films, workers, "blocks")
+    write = partial(write_participant, folder, demo, seed, blocks)
+    sessions = (partial(write, who) for who in layout.eeg_participants(demo))
+    people = pd.DataFrame(in_parallel(sessions, workers, "participants"))
     paths = _paths(blocks)
     paths[["block", "item", "role", "scene"]].to_csv(folder / "stimuli/blocks.csv", index=False)
     for task in {block.task.setting: block.task for block in blocks}.values():
         scene = TABLETOPS[task.scene].described(task.route)
         _write_yaml(folder / f"stimuli/scenes/{task.setting}.yaml", scene)
-    return {"paths": paths, "participants": people} | swarm.result()
+    return {"paths": paths, "participants": people, **swarm}
 
 
 def write_block(folder: Path, seed: int, task: Task) -> Block:
