@@ -110,11 +110,12 @@ rule pool_decoders:
         step.log,
     conda:
         step.conda
-    threads: 1
+    threads: 4
     resources:
         **needs(mem_mb=2000, minutes=20, mem_a_mb=0.5, minutes_a_mb=0.02),
     params:
         **step.params,
+        forks=True,
         decoders=lambda wildcards: decoders,
     script:
         "../scripts/pool_decoders.py"

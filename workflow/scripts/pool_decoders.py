@@ -21,5 +21,6 @@ finish(
     lambda who, model: store.save(
         job.params.decoders[who], {"format": DECODER_FORMAT, "model": model}
     ),
+    job.threads,
 )
 store.save(job.output.decoded, records)

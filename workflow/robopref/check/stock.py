@@ -14,6 +14,7 @@ from robopref.digest import digest, stamp
 from robopref.eeg.labels import decodable, label, require_teachers
 from robopref.names import ANONYMOUS, fold, natural
 from robopref.problems import Findings, Problem, count, some, suggest
+from robopref.progress import progress
 from robopref.ranking.measure import measure
 from robopref.stimuli import Stimuli
 from robopref.study.answer_files import read_answer_files
@@ -96,7 +97,7 @@ def _take_eeg(
     findings, tables, owners = stock.findings, [], defaultdict(list)
     kinds: dict[str, list[str]] = {}
     relevant = {key: settings[key] for key in EEG_SETTINGS}
-    for who, files in inventory.eeg.items():
+    for who, files in progress(inventory.eeg.items(), "participants"):
         seen = recall(_key(files, relevant), partial(inspect_eeg, files, relevant))
         if "problem" in seen:
             stock.found[who] = ["EEG"]

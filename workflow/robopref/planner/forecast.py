@@ -11,6 +11,7 @@ from robopref.group import cohesion, graphs
 from robopref.group.halfspaces import bisectors
 from robopref.planner.assumptions import Assumptions
 from robopref.planner.cohort import Cohort, draw_cohort
+from robopref.progress import progress
 from robopref.ranking.bradley_terry import bradley_terry
 from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.live import LiveRanker
@@ -36,7 +37,7 @@ def forecast(
     comparisons, participants = sorted(set(comparisons)), sorted(set(participants))
     personal: list[Row] = []
     pooled: list[Row] = []
-    for rng in np.random.default_rng(seed).spawn(repeats):
+    for rng in progress(np.random.default_rng(seed).spawn(repeats), "simulated studies"):
         cohort = draw_cohort(rng, assumed, max(RANKED, *participants), max(comparisons))
         personal += _personal(cohort, comparisons)
         pooled += _pooled(cohort, comparisons, participants, assumed.spread)

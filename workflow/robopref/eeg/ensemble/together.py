@@ -1,6 +1,7 @@
 """The cohort's step of the ensemble: each person's summaries meet the others' sums."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from robopref.eeg.ensemble.pool import NOBODY, Pool, leave_one_out
 from robopref.eeg.folds import HeldOut, stacked
 from robopref.eeg.labels import FEWEST_TEACHERS, require_teachers, statement_labels, thinned
 from robopref.eeg.probabilities import probabilities
+from robopref.parallel import in_parallel
 from robopref.problems import Problem
 from robopref.status import FAILED, Status
 
@@ -26,37 +28,51 @@ def finish(
     summaries_of: Callable[[str], Mapping[str, Any]],
     pooling: bool,
     keep: Callable[[str, Record], None],
+    processes: int = 1,
 ) -> None:
     """Add the ensemble's predictions to the included people's records, and `keep` each decoder.
 
-    One person's summaries are in memory at a time, and nobody's own data is in their pool.
+    Each process holds one person's summaries at a time, and nobody's own data is in their pool.
     """
     labelled = [one for one in records if "contribution" in one]
     rest = [one for one in records if "contribution" not in one]
     given = [Pool(**one.pop("contribution")) for one in labelled]
-    pools = leave_one_out(given + [NOBODY] * len(rest))
-    transfers: list[Transfer] = []
-    for place, (record, others) in enumerate(zip(labelled + rest, pools, strict=True)):
-        who, table = record["participant"], record["comparisons"]
-        record["trained_on"] = "own"
-        if place < len(labelled):
-            summaries = summaries_of(who)
-            _labelled(record, summaries, others if pooling else NOBODY)
-            if len(labelled) >= FEWEST_TEACHERS:
-                record["trained_on"] = "own and others" if pooling else "own"
-                transfers.append(_as_if_unlabelled(record, summaries, others))
-        elif table["has_statement"].any():
+    *pools, everyone = leave_one_out([*given, NOBODY])
+
+    def with_labels(record: Record, others: Pool) -> tuple[Record, list[Transfer]]:
+        summaries, taught = summaries_of(record["participant"]), len(labelled) >= FEWEST_TEACHERS
+        _labelled(record, summaries, others if pooling else NOBODY)
+        record["trained_on"] = "own and others" if pooling and taught else "own"
+        transfer = [_as_if_unlabelled(record, summaries, others)] if taught else []
+        _conclude(record, keep)
+        return dict(record), transfer
+
+    tasks = (partial(with_labels, *one) for one in zip(labelled, pools, strict=True))
+    finished, transfers = in_parallel(tasks, processes, "participants"), []
+    for record, (filled, transfer) in zip(labelled, finished, strict=True):
+        record.clear()  # another process may have worked on a copy
+        record.update(filled)
+        transfers += transfer
+    for record in rest:
+        who, record["trained_on"] = record["participant"], "own"
+        if record["comparisons"]["has_statement"].any():
             try:
                 require_teachers(who, len(labelled), pooling)
             except Problem as problem:
                 record["status"] = Status(FAILED, str(problem))
                 continue
-            _unlabelled(record, summaries_of(who), others, transfers)
-        model, log_odds = record.pop("model"), record.pop("ensemble")
-        if "statement" in model:
-            record["pattern"] = sanity.pattern(model["statement"]["discriminant"])
-        record["p_agree"] = {"ensemble": probabilities(log_odds, table)} | record["p_agree"]
-        keep(who, model)
+            _unlabelled(record, summaries_of(who), everyone, transfers)
+        _conclude(record, keep)
+
+
+def _conclude(record: Record, keep: Callable[[str, Record], None]) -> None:
+    """Turn the log-odds into probabilities, and hand the decoder over."""
+    model, log_odds = record.pop("model"), record.pop("ensemble")
+    if "statement" in model:
+        record["pattern"] = sanity.pattern(model["statement"]["discriminant"])
+    ours = probabilities(log_odds, record["comparisons"])
+    record["p_agree"] = {"ensemble": ours} | record["p_agree"]
+    keep(record["participant"], model)
 
 
 def _as_if_unlabelled(record: Record, summaries: Mapping[str, Any], others: Pool) -> Transfer:

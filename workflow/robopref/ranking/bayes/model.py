@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from robopref.arrays import Floats, Ints
+from robopref.progress import progress
 from robopref.ranking.bayes.answers import NOISES, Batch, batches, in_order
 from robopref.ranking.bayes.explanations import Name, Normal, Prior, Sampled
 from robopref.ranking.bayes.fit import DRAWS, Fit, Posterior
@@ -40,7 +41,7 @@ class Model:
         if bank := self.bank:
             hypotheses = [(one.name, level) for level in levels for one in sampled]
             self.add(hypotheses, [SampledFit(bank, batch) for batch in self.batches])
-        for one in normal:
+        for one in progress(normal, "kinds of explanation"):
             start = Start(prior := Moments(one.mean, one.covariance), seed)
             for level, noise in enumerate(NOISES):
                 fits = [GaussianFit.of(batch, noise, prior, start) for batch in self.batches]
@@ -67,7 +68,7 @@ class Model:
         """Each batch's utilities. A group of hypotheses gets its share of the draws."""
         weights, places = self.weights(), (np.arange(DRAWS) + 0.5) / DRAWS
         edges = np.cumsum([fits[0].evidence.shape[1] for fits in self.fits])[:-1]
-        for batch, *fits in zip(self.batches, *self.fits, strict=True):
+        for batch, *fits in progress([*zip(self.batches, *self.fits, strict=True)], "batches"):
             shape = (len(batch.rows), DRAWS, self.block.prior.items)
             mean, below = np.zeros(shape[::2]), np.zeros((shape[0], 1))
             draws, noise = np.zeros(shape, np.float32), np.ones((*shape[:2], 2), np.float32)
