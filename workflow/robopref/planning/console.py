@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from robopref.locations import DEMO_STUDY
 from robopref.planning.plan import Plan
 from robopref.problems import STOPPED, Problem
 
@@ -27,7 +28,9 @@ class Console:
 
     def open(self, arguments: Collection[str]) -> None:
         """Say so when the demo stands in for a study."""
-        if self.plan.study.folder is None and "planner" not in arguments:
+        if self.plan.settings["study"] == DEMO_STUDY:
+            _say("Analysing the SIMULATED demo.")
+        elif self.plan.study.folder is None and "planner" not in arguments:
             _say(
                 "No study in data/: analysing the SIMULATED demo. "
                 "For your own, add --config study=FOLDER."
