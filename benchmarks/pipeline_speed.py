@@ -1,0 +1,60 @@
+"""Four paper-sized recordings, raw files to report, against mne-bids-pipeline on the same cores.
+
+    ./run python benchmarks/pipeline_speed.py
+
+The baseline filters, epochs and decodes the statements, and writes its reports. robopref also
+decodes the observations, ranks, and analyses the group. The baseline is installed on first use.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from costs import Cost, cost, job_seconds, workflow
+from eeg_studies import PAPER, write_study
+from robopref import tsv
+from robopref.simulate.layout import TASK
+from robopref.toolbox import installed
+
+BASELINE = "mne-bids-pipeline==1.10.1"
+CONFIG = f"""\
+bids_root, deriv_root, task, ch_types = "bids", "derivatives", "{TASK}", ["eeg"]
+eeg_template_montage = "standard_1005"
+l_freq, h_freq, epochs_tmin, epochs_tmax, epochs_decim = 0.5, 40.0, -0.2, 0.99, 10
+conditions, contrasts = ["agree", "disagree"], [("agree", "disagree")]
+process_raw_clean = run_source_estimation = False
+n_jobs = 2
+"""
+
+
+def baseline(study: Path) -> Cost:
+    """On links to the same recordings, with the events as it needs them."""
+    for file in filter(Path.is_file, (study / "eeg").rglob("*")):
+        link = study.with_name("bids") / file.relative_to(study / "eeg")
+        link.parent.mkdir(parents=True, exist_ok=True)
+        if file.name.endswith("_events.tsv"):
+            stated = pd.read_csv(file, sep="\t").dropna(subset="agreed")
+            kinds = stated["agreed"].map({1: "agree", 0: "disagree"})
+            tsv.write(link, stated[["onset"]].assign(duration=0, trial_type=kinds))
+        else:
+            link.hardlink_to(file)
+    study.with_name("config.py").write_text(CONFIG)
+    program = installed("baseline", BASELINE, _install) / "bin" / "mne_bids_pipeline"
+    return cost(program, "--config", "config.py", folder=study.parent)
+
+
+def _install(prefix: Path) -> None:
+    subprocess.run([sys.executable, "-m", "venv", prefix], check=True)
+    subprocess.run([prefix / "bin" / "pip", "install", "-qq", BASELINE], check=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = write_study(Path(scratch, "study"), PAPER, 4)
+        workflow(folder, "--conda-create-envs-only")
+        print(f"4 participants, raw files to report: {workflow(folder).beside(baseline(folder))}")
+        print(f"  {job_seconds(folder)}")
+        print(f"nothing to do: {workflow(folder)}")
