@@ -115,3 +115,11 @@ def test_a_collapsed_posterior_is_no_result(differ, steps):
     rng = np.random.default_rng(0)
     with pytest.raises(Problem, match="collapsed"):
         embed(rng.normal(size=(8, 40)) + differ * rng.normal(size=(5, 8, 40)), 4, steps, 0)
+
+
+@pytest.mark.parametrize("clips", [1, 2])
+def test_one_clip_or_two_still_embed(clips):
+    features = np.random.default_rng(0).random((clips, 4, 40))
+    means = embed(features, 16, 200, 0).means
+    assert means.shape == (clips, 16)
+    assert np.isfinite(means).all()

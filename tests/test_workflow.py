@@ -168,6 +168,41 @@ def test_awkward_names_a_bad_participant_and_downloads(tmp_path, server):
     assert "in five chronological folds" in (cwd / "provenance.html").read_text()
 
 
+def test_videos_are_redone_one_by_one_and_not_for_a_participant(tmp_path):
+    study, results = tmp_path / "study", tmp_path / "out"
+    names = ["<b id=x>&", "b", "c", "d"]
+    for seed, name in enumerate(names):
+        lab.put_video(study, f"stimuli/videos/{name}.mp4", frames=20, seed=seed)
+    answers = f"participant,item_a,item_b,choice\n01,{names[0]},b,{names[0]}\n01,c,b,b\n"
+    put(study, "responses/a.csv", answers)
+
+    def run(settings=""):
+        put(study, "study.yaml", f"video: {{frames: 4, side: 64, steps: 150, {settings}}}")
+        ran = jobs(snakemake(tmp_path, study, results))
+        remembered = results.glob("work/vgg_features.*.memory/*")
+        return ran, {(path.name, path.stat().st_mtime_ns) for path in remembered}
+
+    _, first = run("precision: float32")
+    assert table(results, "video/summary.tsv").loc[0, ["device", "precision"]].tolist() == [
+        "cpu",
+        "float32",
+    ]
+    with browser.opened(results / "report.html") as shown:
+        assert shown.locator("video").get_attribute("aria-label") == names[0]
+    for name in ("film-strips-1", "video-map"):
+        drawing = ElementTree.parse(results / f"figures/{name}.svg").getroot()
+        assert set(names) <= set(drawing.itertext())
+
+    put(study, "responses/b.csv", answers.replace("01", "02"))
+    assert (
+        not {"vgg_features", "embed_videos", "preview_videos"} & run("precision: float32")[0].keys()
+    )
+    lab.put_video(study, "stimuli/videos/e.mp4", seed=4)
+    _, second = run("precision: float32, clips: {b: {start: 1, crop: [0, 0, 64, 32]}}")
+    assert (len(first & second), len(second)) == (3, 5)
+    assert table(results, "video/clips.tsv").iloc[1].tolist() == ["b", 1, 1.9, 64, 32]
+
+
 def test_the_check_lists_every_problem_before_any_heavy_job(tmp_path):
     study = tmp_path / "study"
     lab.record(study, "eeg/01.edf", lab.oddball())

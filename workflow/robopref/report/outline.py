@@ -161,7 +161,7 @@ def sections(
             "Video",
             [
                 *of(map_figures),
-                Gallery("sheet", [partial(strip_figures, results)]),
+                Gallery("clips", [partial(strip_figures, results)]),
                 *of(training_figures, trace_figures),
             ],
             needs=needs["Video embedding"],

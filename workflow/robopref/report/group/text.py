@@ -94,7 +94,11 @@ def who_differs(results: Results) -> Iterator[str]:
     if len(others := population.iloc[1:]):
         tally = others.groupby("verdict", sort=False).size()
         found = every(f"{STATES[verdict]} in {number}" for verdict, number in tally.items())
-        yield f"Of the {count(len(others), 'other block')}, the space {found}."
+        blocks = count(len(others), "other block")
+        if len(tally) == 1:
+            yield f"In the {blocks}, the space {STATES[tally.index[0]]}."
+        else:
+            yield f"Of the {blocks}, the space {found}."
 
 
 def how_cohesive(results: Results) -> Iterator[str]:

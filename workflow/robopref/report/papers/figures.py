@@ -53,14 +53,14 @@ def paper_figures(results: Results) -> Iterator[Picture]:
         "Buttons need no decoder."
     )
     yield Picture(
-        "paper_figure_5", figure, caption + " Diamonds are the published figures." * demo, data
+        "paper-figure-5", figure, caption + " Diamonds are the published figures." * demo, data
     )
     if methods:
         caption = (
             "The EEG paper's Figure 6: the regret of each participant in each block. A column that "
             "is dark for everyone is a hard block; a dark row is a person who is hard to decode."
         )
-        yield Picture("paper_figure_6", _heat_maps(methods, unit), caption, regrets)
+        yield Picture("paper-figure-6", _heat_maps(methods, unit), caption, regrets)
 
 
 def bootstrap_interval(values: Floats) -> Floats:

@@ -34,7 +34,7 @@ def trace_figures(results: Results) -> Iterator[Picture]:
         "The swarm paper's Figure 1: each robot's trace in the simulated arena, 2 m a side, from "
         "the hollow mark to the filled one."
     )
-    yield Picture("behaviour_traces", figure, caption, results["truth/traces"])
+    yield Picture("behaviour-traces", figure, caption, results["truth/traces"])
 
 
 def truth_figures(results: Results) -> Iterator[Picture]:

@@ -54,10 +54,11 @@ def map_figures(results: Results) -> Iterator[Picture]:
     table = embeddings[["item"]].assign(x1=points[:, 0], x2=points[:, 1])
     shown = table.iloc[_most_spread(points)].sort_values("x1")
     height = max(3.2, ROW * math.ceil(len(shown) / 2) + 0.3)
-    axes = style.place(figure := style.sheet(height), 2.3, 0.45, 5.4, height - 0.7)
+    axes = style.place(figure := style.sheet(height), 2.1, 0.45, 5.6, height - 0.8)
     axes.scatter(table["x1"], table["x2"], color=style.BLUE, s=16, zorder=3)
     xlabel, ylabel = (f"axis {k + 1} ({shares[k]:.0%} of the variance)" for k in range(2))
-    axes.set(xlabel=xlabel, ylabel=ylabel)
+    axes.set(xlabel=xlabel)
+    axes.set_title(f"↑ {ylabel}", weight="normal", size=9)  # clear of the thumbnails' lines
     axes.set_aspect("equal", "datalim")
     half = len(shown) // 2
     for side, column in enumerate((shown[:half], shown[half:])):

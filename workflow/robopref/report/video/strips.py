@@ -54,5 +54,5 @@ def strip_figures(results: Results) -> Iterator[FilmStrips]:
     clips = results["video/clips"]
     for number, start in enumerate(range(0, len(clips), CLIPS_A_SHEET), start=1):
         sheet = clips[start : start + CLIPS_A_SHEET]
-        choice = " to ".join(map(style.short, sheet["item"].iloc[[0, -1]].unique()))
+        choice = f"from {style.short(sheet['item'].iloc[0])}"
         yield FilmStrips(f"film-strips-{number}", CAPTION, choice, sheet, results.stills)
