@@ -13,6 +13,8 @@ import pandas as pd
 
 from robopref.atomic import writing
 
+Recall = Callable[[str, Callable[[], Any]], Any]  # from a key, and how to compute its value
+
 
 def save(path: str | Path, value: object) -> None:
     """Write JSON-like data that may also hold arrays, data frames and dataclasses."""
@@ -56,7 +58,7 @@ def load(path: str | Path) -> Any:
 
 
 @contextmanager
-def remembering(folder: str | Path) -> Iterator[Callable[[str, Callable[[], Any]], Any]]:
+def remembering(folder: str | Path) -> Iterator[Recall]:
     """Give one job a memory, so that it redoes only the parts whose key has changed.
 
     `recall(key, compute)` returns the stored value or computes it. Entries that the job did not

@@ -1,23 +1,21 @@
 """The SHA-256 of every file that the analysis reads."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
 import pandas as pd
 
 from robopref.digest import digest, stamp
 from robopref.names import natural
+from robopref.store import Recall
 from robopref.study.files import File
 
 # Beside a busy thread, `hashlib.file_digest` waits for the interpreter after each small piece.
 PIECE = 1 << 24
 
 
-def checksums(
-    files: Iterable[File], recall: Callable[[str, Callable[[], Any]], Any]
-) -> pd.DataFrame:
+def checksums(files: Iterable[File], recall: Recall) -> pd.DataFrame:
     """One row a file. `recall` spares those that have not changed since they were last read."""
     rows = [
         (file.name, *recall(digest("sha256", stamp(file.path), file.name), partial(_read, file)))

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from robopref.eeg.epoching import cutters, from_epochs, usable_comparisons
+from robopref.eeg.cutting import check_rate
+from robopref.eeg.epoching import from_epochs, usable_comparisons
 from robopref.problems import Problem, count
 from robopref.study.files import File, staged
 from robopref.study.recordings import quality
@@ -43,7 +44,8 @@ def _epochs(file: File, settings: Mapping[str, Any]) -> dict[str, Any]:
 def _continuous(files: Sequence[File], settings: Mapping[str, Any]) -> dict[str, Any]:
     session = open_session(files, settings)
     table, notes = usable_comparisons(session, settings["eeg"])
-    cutters(session, settings["eeg"])  # refuses a rate that is too low for the filter
+    for run in session.runs:
+        check_rate(run, settings["eeg"]["band_hz"])
     onsets = defaultdict(list)
     for row in np.flatnonzero(table["has_statement"] | table["has_observation"]):
         comparison = session.comparisons[row]

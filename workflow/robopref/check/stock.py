@@ -1,32 +1,26 @@
 """Reading everything that is light, and gathering every problem at once."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from robopref.check.agreement import check_items, check_people, spellings
-from robopref.check.recordings import inspect_eeg
-from robopref.digest import digest, stamp
-from robopref.eeg.labels import decodable, label, require_teachers
+from robopref.check.eeg_cohort import inspect_everyone
 from robopref.names import ANONYMOUS, fold, natural
 from robopref.problems import Findings, Problem, count, some, suggest
-from robopref.progress import progress
 from robopref.ranking.measure import measure
 from robopref.stimuli import Stimuli
+from robopref.store import Recall
 from robopref.study.answer_files import read_answer_files
 from robopref.study.clips import cut_clips
-from robopref.study.files import File, by_stem
+from robopref.study.files import by_stem
 from robopref.study.inventory import Inventory
 from robopref.study.stimuli import StimulusFiles, read_stimuli
 
 Settings = Mapping[str, Any]
-Recall = Callable[[str, Callable[[], Any]], Any]
 MENTION = ["participant", "block", "item", "role", "place"]
-EEG_SETTINGS = ("eeg", "events", "trials")
 
 
 @dataclass
@@ -57,8 +51,9 @@ def take_stock(inventory: Inventory, settings: Settings, recall: Recall) -> Stoc
     listed = read.blocks.loc[read.blocks["role"] == "candidate", ["block", "item"]]
     stock = Stock(findings, answers, ratings, listed)
 
-    stimuli = measure(read)[0]
-    shown = _take_eeg(stock, inventory, settings, stimuli if stimuli_are_sound else None, recall)
+    stimuli = measure(read, features=False)[0]
+    sound = stimuli if stimuli_are_sound else None
+    stock.found, shown = inspect_everyone(inventory, settings, sound, findings, recall)
     mentions = _mentions(read.blocks, answers, shown)
     described = {
         "video": list(clips),
@@ -84,51 +79,6 @@ def take_stock(inventory: Inventory, settings: Settings, recall: Recall) -> Stoc
         )
     stock.answers = answers.dropna(subset="p_a").drop(columns=["file", "line"])
     return stock
-
-
-def _key(files: list[File], settings: Settings) -> str:
-    return digest({file.name: stamp(file.path) for file in files}, settings)
-
-
-def _take_eeg(
-    stock: Stock, inventory: Inventory, settings: Settings, stimuli: Stimuli | None, recall: Recall
-) -> pd.DataFrame:
-    """Inspect everyone's EEG, and return the pairs of items that it is about."""
-    findings, tables, owners = stock.findings, [], defaultdict(list)
-    kinds: dict[str, list[str]] = {}
-    relevant = {key: settings[key] for key in EEG_SETTINGS}
-    for who, files in progress(inventory.eeg.items(), "participants"):
-        seen = recall(_key(files, relevant), partial(inspect_eeg, files, relevant))
-        if "problem" in seen:
-            stock.found[who] = ["EEG"]
-            findings.failures.setdefault(who, []).append(seen["problem"])
-            continue
-        table = seen["comparisons"]
-        stock.found[who] = [f"EEG ({seen['found']}, {count(len(table), 'comparison')})"]
-        findings.notes += [f"{note}." for note in seen["notes"]]
-        if seen["unused"]:
-            unused = some((f"{name} ({why})" for name, why in sorted(seen["unused"].items())), 20)
-            findings.notes.append(f"Participant {who}: channels not used for decoding: {unused}.")
-        for identity, name in seen["identities"].items():
-            owners[identity].append(name)
-        if stimuli is not None:
-            with findings.collecting(who):
-                kinds[who] = decodable(label(table, who, stimuli), f"participant {who}")
-        tables.append(table[table["better"] != ""].assign(participant=who))
-    teachers = sum("statement" in own for own in kinds.values())
-    for who in [who for who, own in kinds.items() if not own]:
-        with findings.collecting(who):
-            require_teachers(who, teachers, settings["decoding"]["pool"])
-            findings.notes.append(
-                f"Participant {who} has no labels, and is decoded from the others."
-            )
-    findings.notes += [
-        f"{some(names)} hold the same signal, though they belong to different participants."
-        for names in owners.values()
-        if len(names) > 1
-    ]
-    columns = ["participant", "block", "better", "worse", "place"]
-    return pd.concat([pd.DataFrame(columns=columns), *(table[columns] for table in tables)])
 
 
 def _mentions(blocks: pd.DataFrame, answers: pd.DataFrame, shown: pd.DataFrame) -> pd.DataFrame:

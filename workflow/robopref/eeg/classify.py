@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,14 @@ from robopref.eeg.folds import Outputs, out_of_fold, stacked
 BETTER_LESS_WORSE = np.array([1.0, -1.0])  # the item that seems nearer the target is preferred
 
 
+class Variant(NamedTuple):
+    """What a set of models was trained on: see `FoldFeatures`."""
+
+    kind: str
+    share: float = 1
+    realigned: str = ""
+
+
 def fit_logistic(vectors: Floats, labels: Floats) -> Floats:
     """Weights and then an intercept, with the classes weighed alike."""
     model = LogisticRegression(class_weight="balanced", max_iter=1000)
@@ -23,16 +31,16 @@ def fit_logistic(vectors: Floats, labels: Floats) -> Floats:
 
 def fit_classifiers(
     table: pd.DataFrame, features: Sequence[Mapping[str, Any]]
-) -> tuple[dict[tuple[str, str | float], Outputs], dict[str, Any]]:
-    """Every model's log-odds, by kind of window and variant; and the final statement model."""
-    outputs: dict[tuple[str, str | float], dict[Any, Floats]] = defaultdict(dict)
+) -> tuple[dict[Variant, Outputs], dict[str, Any]]:
+    """Every model's log-odds, by its variant; and the final statement model."""
+    outputs: dict[Variant, dict[Any, Floats]] = defaultdict(dict)
     final = {}
     for one in features:
         known = ~np.isnan(one["labels"])
         weights = fit_logistic(one["vectors"][known], one["labels"][known])
         log_odds = one["vectors"] @ weights[:-1] + weights[-1]
         log_odds[~table[f"has_{one['kind']}"]] = 0
-        outputs[one["kind"], one["variant"]][tuple(one["held"])] = log_odds
+        outputs[Variant(one["kind"], one["share"], one["realigned"])][tuple(one["held"])] = log_odds
         if one["transform"]:
             final = one["transform"] | {"weights": weights}
     return dict(outputs), final

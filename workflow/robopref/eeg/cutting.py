@@ -26,9 +26,7 @@ class Cutter:
 
     def __init__(self, run: Run, channels: list[str], band: Sequence[float]) -> None:
         self.run, self.channels, self.band = run, channels, tuple(band)
-        if run.rate < 2.25 * band[1]:
-            what = f"at {run.rate:g} Hz it cannot hold the band up to {band[1]:g} Hz"
-            raise Problem(run.name, what, "Lower the upper edge of eeg.band_hz.")
+        check_rate(run, band)
 
     def statement(self, onset: float) -> Floats:
         """The baseline and the second after the onset."""
@@ -66,6 +64,13 @@ class Cutter:
             for at in range(start - start % size, stop, size)
         )
         return np.hstack(list(blocks))
+
+
+def check_rate(run: Run, band: Sequence[float]) -> None:
+    """Refuse a sampling rate that leaves the filter no room above the band."""
+    if run.rate < 2.25 * band[1]:
+        what = f"at {run.rate:g} Hz it cannot hold the band up to {band[1]:g} Hz"
+        raise Problem(run.name, what, "Lower the upper edge of eeg.band_hz.")
 
 
 def aligned(onset: float, duration: float, alignment: str) -> float:

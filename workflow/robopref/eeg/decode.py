@@ -7,7 +7,7 @@ import pandas as pd
 
 from robopref.eeg import sanity
 from robopref.eeg.auc import within_fold_auc
-from robopref.eeg.classify import fit_classifiers, paper_log_odds
+from robopref.eeg.classify import Variant, fit_classifiers, paper_log_odds
 from robopref.eeg.ensemble.discriminant import contribution
 from robopref.eeg.ensemble.person import Summaries, decode_observations, summarise_statements
 from robopref.eeg.folds import Outputs, out_of_fold
@@ -26,7 +26,7 @@ def with_predictions(record: Record, cut: Record) -> tuple[Record, Summaries | N
         return record, None
     windows, table = Windows(**cut["windows"]), record["comparisons"]
     outputs, paper_model = fit_classifiers(table, record.pop("features"))
-    main = {kind: models for (kind, variant), models in outputs.items() if variant == 1}
+    main = {one.kind: models for one, models in outputs.items() if one == Variant(one.kind)}
     record |= {"ensemble": {}, "controls": {}, "curve": [], "alignment": []}
     record["p_agree"] = {"xdawn": probabilities(paper_log_odds(table, main), table)}
     record["model"] = model = {
@@ -39,7 +39,7 @@ def with_predictions(record: Record, cut: Record) -> tuple[Record, Summaries | N
         record["ensemble"]["observation"], power, stack = decode_observations(windows, table)
         model["observation"] = {"band_power": power, "stack": stack}
         named = {str(windows.recipe["alignment"]): main["observation"]}
-        named |= {name: outputs["observation", name] for name in windows.realigned}
+        named |= {name: outputs[Variant("observation", 1, name)] for name in windows.realigned}
         record["alignment"] = [[name, *_observed(table, one)] for name, one in named.items()]
     if not table["has_statement"].any():
         return record, None
@@ -47,9 +47,7 @@ def with_predictions(record: Record, cut: Record) -> tuple[Record, Summaries | N
     summaries = summarise_statements(windows, table)
     if "statement" in main:
         model["statement"] = {"xdawn": paper_model}
-        stated = {
-            float(share): own for (kind, share), own in outputs.items() if kind == "statement"
-        }
+        stated = {float(one.share): own for one, own in outputs.items() if one.kind == "statement"}
         record["xdawn_statement"] = [(s, *one) for s, own in stated.items() for one in own.items()]
         record["contribution"] = contribution(
             next(s for _, held, s in summaries.fitted if not held)

@@ -69,16 +69,10 @@ def usable_comparisons(session: Session, eeg: Settings) -> tuple[pd.DataFrame, l
     return table, session.notes + notes
 
 
-def cutters(session: Session, eeg: Settings) -> list[cutting.Cutter]:
-    """One for each run, of the EEG channels and then the eye channels."""
-    return [
-        cutting.Cutter(run, session.channels + session.eyes, eeg["band_hz"]) for run in session.runs
-    ]
-
-
 def _from_session(session: Session, eeg: Settings) -> Windows:
-    (table, notes), cutter = usable_comparisons(session, eeg), cutters(session, eeg)
-    shape = len(table), len(session.channels + session.eyes)
+    (table, notes), channels = usable_comparisons(session, eeg), session.channels + session.eyes
+    cutter = [cutting.Cutter(run, channels, eeg["band_hz"]) for run in session.runs]
+    shape = len(table), len(channels)
     chosen, watched = eeg["observation_alignment"], table.index[table["has_observation"]]
     pairs = {row: session.comparisons[row].observations or () for row in watched}
     alignments = [chosen] + [
@@ -110,7 +104,7 @@ def _from_session(session: Session, eeg: Settings) -> Windows:
     windows = _assemble(
         session, table, flat, statements, cutting.STATEMENT_TIMES, observations[0], recipe
     )
-    good = np.isin(session.channels + session.eyes, windows.channels)
+    good = np.isin(channels, windows.channels)
     windows.realigned = {
         name: one[:, :, good] for name, one in zip(alignments[1:], observations[1:], strict=True)
     }

@@ -22,11 +22,12 @@ class FoldFeatures:
     """Vectors for every window, from a transform that was fitted without the `held` folds."""
 
     kind: str
-    variant: float | str  # the share of the training trials, or another alignment's name
+    share: float  # of the training trials
     held: HeldOut
     vectors: Floats  # (n, d) for statements, (n, 2, d) for observations
     labels: Floats  # (n,) or (n, 2); NaN outside the training set
     transform: dict[str, Floats] | None = None  # kept for the final statement model alone
+    realigned: str = ""  # the alignment of observations, if it is not the study's own
 
 
 def with_features(record: dict[str, Any], stimuli: Stimuli) -> dict[str, Any]:
@@ -55,17 +56,13 @@ def _statement_features(windows: Windows, table: pd.DataFrame) -> Iterator[FoldF
 
 
 def _observation_features(windows: Windows, table: pd.DataFrame) -> Iterator[FoldFeatures]:
-    variants: list[tuple[float | str, Floats]] = [
-        (1, windows.observation),
-        *windows.realigned.items(),
-    ]
-    for variant, pairs in variants:
+    for realigned, pairs in ({"": windows.observation} | windows.realigned).items():
         covariances = ledoit_wolf(pairs)
         for _, held, labels in training_sets(table, "observation"):
-            if variant == 1 or len(held) == 1:  # other alignments are only scored
+            if not realigned or len(held) == 1:  # other alignments are only scored
                 reference = frechet_mean(covariances[~np.isnan(labels)])
                 vectors = tangent_vectors(covariances, reference)
-                yield FoldFeatures("observation", variant, held, vectors, labels)
+                yield FoldFeatures("observation", 1, held, vectors, labels, realigned=realigned)
 
 
 EXTRACTORS = {"statement": _statement_features, "observation": _observation_features}

@@ -10,8 +10,11 @@ from robopref.stimuli import Stimuli
 from robopref.study.stimuli import StimulusFiles
 
 
-def measure(read: StimulusFiles) -> tuple[Stimuli, pd.DataFrame]:
-    """The stimuli, and a table of how much stillness was trimmed from each trajectory."""
+def measure(read: StimulusFiles, features: bool = True) -> tuple[Stimuli, pd.DataFrame]:
+    """The stimuli, and a table of how much stillness was trimmed from each trajectory.
+
+    Distances to the targets need none of the trajectories' `features`.
+    """
     stimuli, timings = Stimuli(), []
     stimuli.features = read.features.set_index("item").rename(index=fold).to_dict("index")
     for row in read.blocks.itertuples():
@@ -26,8 +29,8 @@ def measure(read: StimulusFiles) -> tuple[Stimuli, pd.DataFrame]:
         logged = trajectory.position.times
         timings.append((item, end - start, start - logged[0], logged[-1] - end))
         stimuli.paths[fold(item)] = resample(trajectory.position, span)
-        for name, features in path_features(trajectory, span, scenes).items():
-            stimuli.motion.setdefault(name, {})[fold(item)] = features
+        for name, own in path_features(trajectory, span, scenes).items() if features else ():
+            stimuli.motion.setdefault(name, {})[fold(item)] = own
     return stimuli, pd.DataFrame(
         timings, columns=["item", "moving_s", "still_before_s", "still_after_s"]
     )

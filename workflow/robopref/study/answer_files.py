@@ -10,7 +10,8 @@ from robopref.study.inventory import Inventory
 from robopref.study.questionnaires import read_questionnaires
 from robopref.study.responses import read_responses
 from robopref.study.surveys import Surveys
-from robopref.study.tables import Table, find_table, has_columns
+from robopref.study.table_files import find_table
+from robopref.study.tables import Table, has_columns
 
 REQUIRED = {"responses": ("item_a", "item_b"), "questionnaires": ("participant",)}
 

@@ -8,7 +8,7 @@ import pandas as pd
 from robopref.names import DEFAULT_BLOCK, fold, person
 from robopref.problems import Findings, Problem, suggest
 from robopref.study.files import File, only_one
-from robopref.study.tables import read_table
+from robopref.study.table_files import read_table
 
 ROLES = ("candidate", "target")
 

@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from robopref.names import natural, person
-from robopref.study import tables
 from robopref.study.files import File
+from robopref.study.table_files import SUFFIXES as TABLES
 
 RECORDINGS = (".vhdr", ".edf", ".bdf", ".set", ".fif", ".xdf")
 COMPANIONS = (".vmrk", ".eeg", ".dat", ".fdt")
@@ -24,11 +24,11 @@ EPOCHS = re.compile(r"(?i)[-_]epo$")
 BIDS_PARTS = re.compile(r"(?i)_(?:ses|task|acq|run|split)-[^_]*|[-_](?:eeg|raw)(?=_|$)")
 
 PARTS = {  # the part of the study: where its files are, and their suffixes
-    "responses": (r"responses/.*", tables.SUFFIXES),
-    "questionnaires": (r"questionnaires/.*", tables.SUFFIXES),
-    "blocks": (r"stimuli/blocks\.\w+", tables.SUFFIXES),
-    "features": (r"stimuli/features\.\w+", tables.SUFFIXES),
-    "trajectories": (r"stimuli/trajectories/.*", tables.SUFFIXES),
+    "responses": (r"responses/.*", TABLES),
+    "questionnaires": (r"questionnaires/.*", TABLES),
+    "blocks": (r"stimuli/blocks\.\w+", TABLES),
+    "features": (r"stimuli/features\.\w+", TABLES),
+    "trajectories": (r"stimuli/trajectories/.*", TABLES),
     "scenes": (r"stimuli/scenes/.*", (".yaml", ".yml")),
     "videos": (r"stimuli/videos/.*", VIDEOS),
 }

@@ -7,7 +7,8 @@ import pandas as pd
 from robopref.names import fold
 from robopref.problems import Findings, Problem
 from robopref.study.files import File, only_one
-from robopref.study.tables import Table, read_table
+from robopref.study.table_files import read_table
+from robopref.study.tables import Table
 
 
 def read_features(files: Sequence[File], findings: Findings) -> pd.DataFrame:

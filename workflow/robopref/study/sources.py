@@ -6,7 +6,8 @@ from pathlib import PurePosixPath
 
 from robopref.problems import Problem
 from robopref.study.files import File
-from robopref.study.tables import is_blank, read_table
+from robopref.study.table_files import read_table
+from robopref.study.tables import is_blank
 
 READ_BEFORE_DOWNLOADS = ("study.yaml", "sources.csv")
 

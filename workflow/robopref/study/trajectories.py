@@ -14,7 +14,8 @@ from robopref.names import fold, natural, tidy
 from robopref.problems import Findings, Problem, some
 from robopref.study import limits
 from robopref.study.files import File
-from robopref.study.tables import Table, find_table
+from robopref.study.table_files import find_table
+from robopref.study.tables import Table
 
 # Headings are matched in lower case, with every run of punctuation as one dot.
 TIME = (r"field\.header\.stamp", r"(t|time|timestamp|stamp)(\.s|\.sec|\.seconds)?")

@@ -7,7 +7,7 @@ from typing import Any
 from robopref.names import natural
 from robopref.problems import Problem, some, suggest
 from robopref.study.files import File
-from robopref.study.tables import read_table
+from robopref.study.table_files import read_table
 
 NOT_EEG, MARKED_BAD, UNKNOWN_SITE = "not EEG", "marked bad", "not a 10-05 site"
 EYE = "an eye channel"

@@ -21,7 +21,7 @@ from robopref.study.recordings.markers import Marker, describe, recorded_markers
 from robopref.study.recordings.run import RECOPY, Run
 from robopref.study.recordings.trial_log import logged_trials
 from robopref.study.recordings.trials import Comparison, Trial, check_times, into_comparisons
-from robopref.study.tables import SUFFIXES, read_table
+from robopref.study.table_files import SUFFIXES, read_table
 
 Settings = Mapping[str, Any]
 LATER_SPLIT = re.compile(r"_split-(?!0*1_)\d+_.*\.fif$")  # MNE reads it along with the first

@@ -15,7 +15,8 @@ from robopref.study.inventory import VIDEOS
 from robopref.study.recordings.markers import Marker, select
 from robopref.study.recordings.run import Run
 from robopref.study.recordings.trials import OBSERVATION, STATEMENT, Trial
-from robopref.study.tables import Table, is_blank, read_table
+from robopref.study.table_files import read_table
+from robopref.study.tables import Table, is_blank
 
 Settings = Mapping[str, Any]
 NEVER_GUESSED = "Rows and markers are never paired off by guesswork: mend the log or the codes."
