@@ -2,44 +2,54 @@
 
     ./run python benchmarks/eeg_speed.py [MINUTES]
 
-The recording is noise: 32 channels at 1 kHz, with 144 comparisons in the paper's 112 minutes.
+The recording is noise: 32 channels at 1 kHz, with 144 comparisons in the paper's 112 minutes. Each
+way from file to windows is a process of its own, timed with its start-up, so imports are local.
 """
 
 import sys
 import tempfile
 import time
-import tracemalloc
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import mne
 import numpy as np
-import pybv
-from pyriemann.estimation import XdawnCovariances
-from pyriemann.tangentspace import TangentSpace
-from sklearn.pipeline import make_pipeline
 
-from robopref.eeg.covariance import fit_xdawn, frechet_mean, tangent_vectors
+from costs import Cost, cost
 from robopref.eeg.epoching import cut_windows
 from robopref.planning.locate import locate
 from robopref.study.inventory import take_inventory
 
+LONGER = 10
 
-def write_study(folder: Path, minutes: float) -> None:
-    """One participant, with two kinds of statement marker."""
+
+def write_study(folder: Path, minutes: float, repeats: int = 1) -> Path:
+    """One participant with two kinds of statement marker, whose samples repeat so often."""
+    import pybv
+
     rng, samples = np.random.default_rng(0), int(minutes * 60_000)
-    onsets = np.linspace(10_000, samples - 10_000, max(20, round(144 * minutes / 112))).astype(int)
+    onsets = np.linspace(
+        10, minutes * 60 * repeats - 10, max(20, round(144 * minutes / 112)) * repeats
+    )
     pybv.write_brainvision(
         data=rng.standard_normal((32, samples), np.float32) * 2e-5,
         sfreq=1000,
         ch_names=[f"E{number}" for number in range(1, 33)],
         fname_base="01",
         folder_out=folder / "eeg",
-        events=np.column_stack([onsets, 1 + np.arange(len(onsets)) % 2]),
         fmt="binary_int16",
     )
+    once = (folder / "eeg" / "01.eeg").read_bytes()
+    with (folder / "eeg" / "01.eeg").open("ab") as recording:
+        recording.writelines([once] * (repeats - 1))
+    with (folder / "eeg" / "01.vmrk").open("a") as markers:
+        for number, onset in enumerate(onsets):
+            print(
+                f"Mk{number + 2}=Stimulus,S  {1 + number % 2},{round(onset * 1000)},1,0",
+                file=markers,
+            )
     (folder / "study.yaml").write_text("events: {agree: 1, disagree: 2}")
+    return folder
 
 
 def plain_windows(folder: Path) -> Any:
@@ -59,38 +69,55 @@ def our_windows(folder: Path) -> Any:
 
 def plain_features(windows: Any) -> Any:
     """The lengths of the tangent vectors, which do not depend on the filters' signs."""
+    from pyriemann.estimation import XdawnCovariances
+    from pyriemann.tangentspace import TangentSpace
+    from sklearn.pipeline import make_pipeline
+
     steps = make_pipeline(XdawnCovariances(3, estimator="lwf"), TangentSpace())
     return np.linalg.norm(steps.fit_transform(windows, np.arange(len(windows)) % 2), axis=1)
 
 
 def our_features(windows: Any) -> Any:
     """As the rule extract_features does for one fold."""
+    from robopref.eeg.covariance import fit_xdawn, frechet_mean, tangent_vectors
+
     covariances = fit_xdawn(windows, np.arange(len(windows)) % 2.0).covariances(windows)
     return np.linalg.norm(tangent_vectors(covariances, frechet_mean(covariances)), axis=1)
 
 
-def compare(name: str, plain: Callable[[Any], Any], ours: Callable[[Any], Any], given: Any) -> Any:
-    """Print the ratios of CPU time and of peak allocated memory, and how far the answers differ."""
-    answers, seconds, peaks = [], [], []
-    for work in (plain, ours):
-        tracemalloc.start()
-        work(given)
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-        start = time.process_time()
-        answers.append(work(given))
-        seconds.append(time.process_time() - start)
-    gap = np.linalg.norm(answers[0] - answers[1]) / np.linalg.norm(answers[0])
-    print(
-        f"{name}: {seconds[0] / seconds[1]:.1f}x as fast ({seconds[1]:.2f} s), "
-        f"{peaks[1] / peaks[0]:.3f}x the memory, answers {gap:.1e} apart"
-    )
-    return answers[0]
+def windows_by(method: str, study: Path) -> tuple[Cost, Any]:
+    """What one of `WINDOWS` costs, and its answer."""
+    return cost(sys.executable, __file__, method, study), np.load(study.with_suffix(".npy"))
 
+
+def apart(ours: Any, plain: Any) -> str:
+    """The root-mean-square difference of two answers, against their size."""
+    return f"answers {np.linalg.norm(ours - plain) / np.linalg.norm(plain):.0e} apart"
+
+
+def compare(scratch: Path, minutes: float) -> None:
+    """Print every ratio."""
+    study = write_study(scratch / "study", minutes)
+    (baseline, expected), (ours, windows) = (windows_by(method, study) for method in WINDOWS)
+    print(f"file to windows: {ours.beside(baseline)}; {apart(windows, expected)}")
+    longer = windows_by("ours", write_study(scratch / "longer", minutes, LONGER))[0]
+    print(f"{LONGER} times as long: {longer.megabytes / ours.megabytes:.2f}x the memory ({longer})")
+    seconds, answers = [], []
+    for work in (plain_features, our_features):
+        work(expected)
+        start = time.process_time()
+        answers.append(work(expected))
+        seconds.append(time.process_time() - start)
+    print(f"windows to features: {seconds[0] / seconds[1]:.1f}x as fast; {apart(*answers)}")
+
+
+WINDOWS = {"plain": plain_windows, "ours": our_windows}
 
 if __name__ == "__main__":
     mne.set_log_level("error")
-    with tempfile.TemporaryDirectory() as scratch:
-        write_study(Path(scratch), float(sys.argv[1]) if sys.argv[1:] else 112)
-        cut = compare("file to windows", plain_windows, our_windows, Path(scratch))
-    compare("windows to features", plain_features, our_features, cut)
+    match sys.argv[1:]:
+        case [method, study]:
+            np.save(study, WINDOWS[method](Path(study)))
+        case minutes:
+            with tempfile.TemporaryDirectory() as folder:
+                compare(Path(folder), float(minutes[0]) if minutes else 112)

@@ -2,10 +2,12 @@
 
     ./run python benchmarks/pipeline_speed.py
 
-The baseline filters, epochs and decodes the statements, and writes its reports. robopref also
-decodes the observations, ranks, and analyses the group. The baseline is installed on first use.
+The baseline filters, epochs and decodes the statements, and writes its reports. robopref runs once
+on those same files, and once on the whole design, where it also decodes the observations, ranks, and
+analyses the group. The baseline is installed on first use.
 """
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +22,7 @@ from robopref.simulate.layout import TASK
 from robopref.toolbox import installed
 
 BASELINE = "mne-bids-pipeline==1.10.1"
+EVENTS = "events: {agree: agree, disagree: disagree}"
 CONFIG = f"""\
 bids_root, deriv_root, task, ch_types = "bids", "derivatives", "{TASK}", ["eeg"]
 eeg_template_montage = "standard_1005"
@@ -30,8 +33,8 @@ n_jobs = 2
 """
 
 
-def baseline(study: Path) -> Cost:
-    """On links to the same recordings, with the events as it needs them."""
+def statements_only(study: Path) -> Path:
+    """A BIDS data set of links to the study's recordings, with two kinds of event."""
     for file in filter(Path.is_file, (study / "eeg").rglob("*")):
         link = study.with_name("bids") / file.relative_to(study / "eeg")
         link.parent.mkdir(parents=True, exist_ok=True)
@@ -41,6 +44,12 @@ def baseline(study: Path) -> Cost:
             tsv.write(link, stated[["onset"]].assign(duration=0, trial_type=kinds))
         else:
             link.hardlink_to(file)
+    study.with_name("bids").joinpath("study.yaml").write_text(EVENTS)
+    return study.with_name("bids")
+
+
+def baseline(study: Path) -> Cost:
+    """What mne-bids-pipeline costs."""
     study.with_name("config.py").write_text(CONFIG)
     program = installed("baseline", BASELINE, _install) / "bin" / "mne_bids_pipeline"
     return cost(program, "--config", "config.py", folder=study.parent)
@@ -55,6 +64,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         folder = write_study(Path(scratch, "study"), PAPER, 4)
         workflow(folder, "--conda-create-envs-only")
-        print(f"4 participants, raw files to report: {workflow(folder).beside(baseline(folder))}")
-        print(f"  {job_seconds(folder)}")
+        theirs = baseline(same := statements_only(folder))
+        print(f"the same work: {workflow(same).beside(theirs)}", flush=True)
+        shutil.rmtree(folder.with_name(".snakemake"))
+        print(f"the whole design: {workflow(folder).beside(theirs)}\n  {job_seconds(folder)}")
         print(f"nothing to do: {workflow(folder)}")

@@ -6,12 +6,14 @@ import tempfile
 import time
 from pathlib import Path
 
+import choix
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from ranking_common import Study
 from robopref import tsv
+from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.tables import rank_people, rank_population
 from robopref.stimuli import Stimuli
 
@@ -41,6 +43,20 @@ def seconds(study: Study) -> float:
     return time.process_time() - start
 
 
+def beside_choix(study: Study) -> str:
+    """The population's Bradley-Terry scores, against choix's quickest method."""
+    table, items = study[0], study[1]["all"]
+    answers = Comparisons.of(table, items)
+    ends = np.column_stack([answers.first, answers.second])
+    pairs = np.where(answers.p[:, None] > 0.5, ends, ends[:, ::-1]).tolist()
+    start = time.process_time()
+    theirs = choix.ilsr_pairwise(len(items), pairs, alpha=1e-6)
+    middle = time.process_time()
+    ours = rank_population(table.assign(p_a=table["p_a"].round()), study[1])["score"]
+    ratio = (middle - start) / (time.process_time() - middle)
+    return f"{ratio:.1f}x as fast as choix, scores at most {np.abs(ours - theirs).max():.0e} apart"
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=10_000)
@@ -56,3 +72,5 @@ if __name__ == "__main__":
     print(
         f"{large:.1f} s of CPU, {large / small:.1f} times that for a tenth; at most {memory:.0f} MB"
     )
+    large_survey = survey(given.people, given.items, given.answers, given.soft)
+    print(f"the population's scores: {beside_choix(large_survey)}")

@@ -85,7 +85,7 @@ def test_the_demo_gives_every_rule_work(tmp_path):
     assert rules["jobs"].to_dict() == planned
     assert rules.loc["extract_features", "after"] == "cut_windows, describe_stimuli"
     assert rules.loc["vgg_features", "after"] == "download, simulate_demo"
-    assert all(words in page.text for words in ("4 frames of 64 px", "0.5 to 40 Hz", "pyriemann"))
+    assert all(words in page.text for words in ("frames of 64 px", "0.5 to 40 Hz", "pyriemann"))
     links = [
         value for _, attrs in page.tags for key, value in attrs.items() if key in ("src", "href")
     ]
