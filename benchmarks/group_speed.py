@@ -12,6 +12,7 @@ from pathlib import Path
 
 import cvxpy as cp
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
@@ -75,6 +76,7 @@ def blocks() -> None:
 
 
 if __name__ == "__main__":
+    threadpool_limits(1)  # as in a job; idle threads would count as CPU time
     for part in (programs, blocks, scale):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -3,8 +3,8 @@
     ./run python benchmarks/pipeline_speed.py
 
 The baseline filters, epochs and decodes the statements, and writes its reports. robopref runs once
-on those same files, and once on the whole design, where it also decodes the observations, ranks, and
-analyses the group. The baseline is installed on first use.
+on those same files, and once on the whole design, where it also decodes the observations, ranks,
+and analyses the group. The baseline is installed on first use.
 """
 
 import shutil

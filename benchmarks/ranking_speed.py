@@ -10,6 +10,7 @@ import choix
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from ranking_common import Study
 from robopref import tsv
@@ -58,6 +59,7 @@ def beside_choix(study: Study) -> str:
 
 
 if __name__ == "__main__":
+    threadpool_limits(1)  # as in a job; idle threads would count as CPU time
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--people", type=int, default=10_000)
     parser.add_argument("--items", type=int, default=8)

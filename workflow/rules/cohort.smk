@@ -40,3 +40,9 @@ rule collect_preferences:
         **step.params,
     script:
         "../scripts/collect_preferences.py"
+
+
+# EEG has enough kinds of feedback to keep every core busy in ranking, and then in the group
+# analysis. A survey may be one block, so the two share the cores and run side by side.
+half_the_cores = max(1, (workflow.resource_settings.cores or 1) // 2)
+cohort_threads = 4 if plan.participants else min(4, half_the_cores)

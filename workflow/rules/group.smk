@@ -53,7 +53,7 @@ rule analyse_group:
         step.log,
     conda:
         step.conda
-    threads: 4
+    threads: cohort_threads
     resources:
         **needs(mem_mb=2000, minutes=60, mem_a_mb=50, minutes_a_mb=10),
     params:

@@ -23,6 +23,8 @@ terminal = os.fdopen(os.dup(2), "w", encoding="utf-8", buffering=1)
 # Imports make most of a job's objects, and searching those for garbage finds none.
 gc.set_threshold(100_000)
 atexit.register(gc.freeze)
+# Freeing one large block tells glibc to keep such blocks, and not to map each array's pages afresh.
+bytes(30_000_000)
 
 # A job that forks uses its cores as processes, with one thread each.
 for _library in ("OMP", "OPENBLAS", "MKL", "RAYON"):

@@ -39,7 +39,7 @@ def fit_classifiers(
         known = ~np.isnan(one["labels"])
         weights = fit_logistic(one["vectors"][known], one["labels"][known])
         log_odds = one["vectors"] @ weights[:-1] + weights[-1]
-        log_odds[~table[f"has_{one['kind']}"]] = 0
+        log_odds[~table[f"has_{one['kind']}"].to_numpy()] = 0
         outputs[Variant(one["kind"], one["share"], one["realigned"])][tuple(one["held"])] = log_odds
         if one["transform"]:
             final = one["transform"] | {"weights": weights}

@@ -30,31 +30,39 @@ class Cutter:
 
     def statement(self, onset: float) -> Floats:
         """The baseline and the second after the onset."""
-        return self._cut("statement", onset)
+        return self._cut("statement", [onset])[0]
 
     def baseline(self, onset: float) -> Floats:
         """The baseline as if recording had stopped at the onset.
 
         A zero-phase filter would otherwise smear the response back into it.
         """
-        return self._cut("baseline", onset)
+        return self._cut("baseline", [onset])[0]
 
-    def observation(self, onset: float, duration: float, alignment: str) -> Floats:
-        """Two seconds at the start, the centre or the end of a video."""
-        return self._cut("observation", aligned(onset, duration, alignment))
+    def observations(
+        self, onset: float, duration: float, alignments: Sequence[str]
+    ) -> list[Floats]:
+        """Two seconds of a video for each alignment: its start, its centre or its end."""
+        return self._cut("observation", [aligned(onset, duration, one) for one in alignments])
 
-    def _cut(self, kind: str, onset: float) -> Floats:
+    def _cut(self, kind: str, onsets: Sequence[float]) -> list[Floats]:
+        matrix, offset = _operator(self.run.rate, self.band, kind)
+        stretches = [self._stretch(kind, onset, offset, len(matrix)) for onset in onsets]
+        windows = list(apply_operator(stretches, matrix))
+        for onset, window in zip(onsets, windows, strict=True):
+            check_finite(self.run.name, window, self.channels, f"near {onset:.1f} s")
+        return windows
+
+    def _stretch(self, kind: str, onset: float, offset: int, length: int) -> Floats:
+        """The samples that one window depends on."""
         if why := obstacle(self.run, kind, onset):
             raise Problem(self.run.name, f"has no {kind} window at {onset:g} s", f"It is {why}.")
         sample, edges = _sample(self.run, onset), self.run.edges
-        stretch = np.searchsorted(edges, sample, side="right")
-        low, high = int(edges[stretch - 1]), sample if kind == "baseline" else int(edges[stretch])
-        matrix, offset = _operator(self.run.rate, self.band, kind)
-        start, stop = sample + offset, sample + offset + len(matrix)
+        part = np.searchsorted(edges, sample, side="right")
+        low, high = int(edges[part - 1]), sample if kind == "baseline" else int(edges[part])
+        start, stop = sample + offset, sample + offset + length
         samples = self._read(max(start, low), min(stop, high))
-        window = apply_operator(extend(samples, max(low - start, 0), max(stop - high, 0)), matrix)
-        check_finite(self.run.name, window, self.channels, f"near {onset:.1f} s")
-        return window
+        return extend(samples, max(low - start, 0), max(stop - high, 0))
 
     def _read(self, start: int, stop: int) -> Floats:
         """Through blocks that are kept for a while, since a comparison's windows overlap."""

@@ -89,8 +89,8 @@ def _from_session(session: Session, eeg: Settings) -> Windows:
     by_run: dict[int, list[Floats]] = {}  # windows of each run, to find its flat channels
     for row, comparison in enumerate(session.comparisons):
         for side, seen in enumerate(pairs.get(row, ())):
-            cut = cutter[seen.run].observation
-            observations[:, row, side] = [cut(seen.onset, seen.duration, one) for one in alignments]
+            cut = cutter[seen.run].observations
+            observations[:, row, side] = cut(seen.onset, seen.duration, alignments)
             by_run.setdefault(seen.run, []).append(
                 observations[0, row, side, :, : statements.shape[2]]
             )

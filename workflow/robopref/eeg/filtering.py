@@ -32,14 +32,15 @@ def window_operator(rate: float, band: Sequence[float], times: Floats) -> tuple[
     return columns.T, offset
 
 
-def apply_operator(samples: Floats, matrix: Floats) -> Floats:
-    """`samples @ matrix`, in single precision once each channel's offset is out of the way.
+def apply_operator(stretches: Sequence[Floats], matrix: Floats) -> Floats:
+    """Each stretch (channels, samples) times the matrix: (stretches, channels, times).
 
-    A band-pass removes that offset in any case.
+    Single precision does, once each channel's offset is gone; a band-pass removes that in any case.
     """
-    centred = np.empty(samples.shape, np.float32)
-    np.subtract(samples, samples[:, samples.shape[1] // 2, None], out=centred)
-    return (centred @ matrix).astype(float)
+    centred = np.empty((len(stretches), *stretches[0].shape), np.float32)
+    for samples, out in zip(stretches, centred, strict=True):
+        np.subtract(samples, samples[:, len(matrix) // 2, None], out=out)
+    return (centred.reshape(-1, len(matrix)) @ matrix).reshape(*centred.shape[:2], -1).astype(float)
 
 
 def extend(samples: Floats, before: int, after: int) -> Floats:

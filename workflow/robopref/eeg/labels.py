@@ -53,13 +53,13 @@ def label(comparisons: pd.DataFrame, participant: str, stimuli: Stimuli) -> pd.D
 
 def statement_labels(table: pd.DataFrame, training: Bools) -> Floats:
     """(n,): 1 for agreement, 0 for disagreement, NaN outside the training set."""
-    return np.where(training & table["has_statement"], table["label"], np.nan)
+    return np.where(training & table["has_statement"].to_numpy(), table["label"].to_numpy(), np.nan)
 
 
 def observation_labels(table: pd.DataFrame, training: Bools) -> Floats:
     """(n, 2): 1 if nearer the target than the training set's median, NaN outside that set."""
-    distances = table[["better_distance", "worse_distance"]].to_numpy(copy=True)
-    distances[~(training & table["has_observation"])] = np.nan
+    distances = np.column_stack([table["better_distance"], table["worse_distance"]])
+    distances[~(training & table["has_observation"].to_numpy())] = np.nan
     if np.isnan(distances).all():
         return np.asarray(distances)
     median = np.nanmedian(distances)

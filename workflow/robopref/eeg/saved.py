@@ -69,7 +69,9 @@ class Decoder:
             )
         if videos is not None:
             part, alignment = self._part("observation"), self.model["alignment"]
-            pairs = np.array([[cutter.observation(*v, alignment) for v in pair] for pair in videos])
+            pairs = np.array(
+                [[cutter.observations(*v, [alignment])[0] for v in pair] for pair in videos]
+            )
             scores = BandPower(**part["band_power"]).score(band_covariances(pairs, cutting.RATE))
             log_odds += part["stack"][0] * scores + part["stack"][1]
         return np.asarray(expit(log_odds))

@@ -15,6 +15,7 @@ from robopref.group.graphs import Graphs, Votes, distinct
 from robopref.group.halfspaces import squared_distances
 from robopref.group.nodes import normal_nodes
 from robopref.group.space import place_items
+from robopref.matrices import quickest
 
 NODES = 64
 ITEM_DEVIATION, CENTRE_DEVIATION = 1.5, 3.0  # of items round their centre, and of that centre
@@ -42,10 +43,11 @@ class Model:
     def __init__(self, votes: Votes, people: Ints, items: int, dimensions: int) -> None:
         identity = sparse.eye_array(items, format="csr")
         self.people, self.nodes = people, normal_nodes(NODES, dimensions)
-        self.pairs = identity[votes.low] - identity[votes.high]
-        self.answers = sparse.hstack([votes.for_low, votes.for_high], format="csr")
-        self.net_wins = (votes.for_low - votes.for_high) @ self.pairs  # (patterns, items)
-        self.pairs_of_item, self.answers_of_pair = self.pairs.T.tocsr(), self.answers.T.tocsr()
+        pairs = identity[votes.low] - identity[votes.high]
+        answers = sparse.hstack([votes.for_low, votes.for_high], format="csr")
+        self.net_wins = (votes.for_low - votes.for_high) @ pairs  # (patterns, items)
+        self.pairs, self.pairs_of_item = quickest(pairs), quickest(pairs.T)
+        self.answers, self.answers_of_pair = quickest(answers), quickest(answers.T)
 
     def starts(self) -> list[Floats]:
         """Layouts along the axes on which people differ most, with popularity as the distance

@@ -5,7 +5,7 @@ The last axis holds the items, so that many rankings can be scored at once.
 """
 
 import numpy as np
-from scipy.stats import rankdata
+import pandas as pd
 
 from robopref.arrays import Floats, Ints
 
@@ -17,7 +17,8 @@ def without_noise(scores: Floats) -> Floats:
 
 def ranks(scores: Floats) -> Ints:
     """1 for the best; tied items share the better rank."""
-    return np.asarray(rankdata(-scores, "min", axis=-1), int)
+    rows = pd.DataFrame(scores.reshape(-1, scores.shape[-1]))
+    return np.asarray(rows.rank(axis=1, method="min", ascending=False), int).reshape(scores.shape)
 
 
 def regret(scores: Floats, distances: Floats) -> Floats:

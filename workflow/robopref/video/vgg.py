@@ -20,7 +20,7 @@ WIDTHS = (64, 128, 256, 512, 512)
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # as the network was trained
 GRID, REACH = 3, 0.25  # cells a side, and each cell's standard deviation as a share of the side
 SOFTNESS = 1 / 150  # the blur's standard deviation, likewise
-BATCH = 4
+BATCH = 2
 
 
 class Arithmetic(NamedTuple):
