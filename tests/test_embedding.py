@@ -117,6 +117,15 @@ def test_a_collapsed_posterior_is_no_result(differ, steps):
         embed(rng.normal(size=(8, 40)) + differ * rng.normal(size=(5, 8, 40)), 4, steps, 0)
 
 
+@pytest.mark.parametrize("clips", [2, 10, 100])
+def test_small_variations_of_one_motion_are_no_collapse(clips):
+    """As in a block of paths from one start to one goal."""
+    rng = np.random.default_rng(0)
+    motion, variations = rng.normal(size=(8, 40)), rng.normal(size=(clips, 8, 40))
+    embedding = embed(motion.cumsum(axis=0) + 0.1 * variations.cumsum(axis=1), 16, 300, 0)
+    assert embedding.quality["separation"] > 1.5
+
+
 @pytest.mark.parametrize("clips", [1, 2])
 def test_one_clip_or_two_still_embed(clips):
     features = np.random.default_rng(0).random((clips, 4, 40))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from robopref.digest import digest, stamp
 from robopref.names import fold
-from robopref.problems import Problem, suggest
+from robopref.problems import Problem, suggest, unreadable_as
 from robopref.study import videos
 from robopref.study.files import File
 
@@ -57,7 +57,8 @@ class Clip:
         """What is on screen at evenly spaced moments, as RGB (number, height, width, 3)."""
         moments = np.linspace(*self.span(), number)
         frames = videos.frames_at(self.file, self.timeline, moments, threads)
-        return np.stack([videos.picture(frame, width, height, self.crop) for frame in frames])
+        with unreadable_as(self.file.name, videos.CURE):
+            return np.stack([videos.picture(frame, width, height, self.crop) for frame in frames])
 
     def measure(self) -> dict[str, float]:
         """Its extent in time and in pixels, or a problem with the file or the cut."""

@@ -20,9 +20,9 @@ from robopref.video.motion import sequences
 HIDDEN, BATCH, RATE = 64, 32, 5e-3
 LATE_BATCH, EASE = 96, 0.001
 KEPT_SPAN = 0.8  # a training window covers at least this share of its clip
-NOISE = 0.1  # the decoder's standard deviation, against a mean squared length of one
+NOISE = 0.05  # the decoder's standard deviation, against a mean squared length of one
 SCALE = 2.0  # latent units for one unit of distance between sequences
-STIFFNESS = 1000.0  # nats for a distortion of the distances as large as the distances themselves
+STIFFNESS = 4000.0  # nats for a distortion of the distances as large as the distances themselves
 LOSSES = ("reconstruction", "divergence", "distortion")
 
 

@@ -38,8 +38,8 @@ def training_figures(results: Results) -> Iterator[Picture]:
     if len(results["video/embeddings"]) > 1:
         caption += (
             f" The clips end up spread over {summary['separation']:.1f} times one clip's own "
-            f"uncertainty (1 or less is a collapse), and their distances are within "
-            f"{1 - summary['fidelity']:.1%} of those between their frame features."
+            f"uncertainty (1 or less is a collapse), and their distances differ by "
+            f"{1 - summary['fidelity']:.1%} (root mean square) from those of their frame features."
         )
     yield Picture("video-training", figure, caption, training)
 
