@@ -91,6 +91,7 @@ def test_the_demo_stands_in_only_for_an_unnamed_empty_study(tmp_path, monkeypatc
     put(tmp_path, "data/README.md", "Put the study here.")
     assert (locate({}).folder, locate({}).settings["simulated"]) == (None, True)
     assert "no such study folder. Did you mean 'data'?" in refusal(study="dta")
+    assert "Did you mean" not in refusal(study=str(tmp_path / "pilot"))
     put(tmp_path, "data/answers.csv", lab.answers())
     assert "holds no files of a study (answers.csv is not one)" in refusal()
     put(tmp_path, "data/responses/a.csv", lab.answers())

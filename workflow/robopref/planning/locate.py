@@ -48,8 +48,8 @@ def locate(overrides: Mapping[str, Any]) -> Study:
         return demo
     folder = Path(named or DEFAULT_STUDY).expanduser()
     if named and not folder.is_dir():
-        nearby = [str(path) for path in folder.parent.glob("*/")]
-        cure = f"{suggest(named, nearby)}Check --config study=FOLDER."
+        nearby = [path.name for path in folder.parent.glob("*/")]
+        cure = f"{suggest(folder.name, nearby)}Check its path."
         raise Problem(named, "there is no such study folder", cure)
 
     folder = folder.resolve()

@@ -18,7 +18,8 @@ from robopref.progress import progress
 from robopref.video.motion import sequences
 
 HIDDEN, BATCH, RATE = 64, 32, 5e-3
-LATE_BATCH, EASE = 96, 0.001
+LATE_BATCH = 96  # whole clips, in the second half of training
+EASE = 0.001  # what is left of the other two losses' weight at the end
 KEPT_SPAN = 0.8  # a training window covers at least this share of its clip
 NOISE = 0.05  # the decoder's standard deviation, against a mean squared length of one
 SCALE = 2.0  # latent units for one unit of distance between sequences
