@@ -2,8 +2,8 @@
 
     ./run python benchmarks/video_quality.py [FOLDER]
 
-FOLDER holds real videos, such as a study's stimuli/videos. The simulated clips come from a seed
-that played no part in the embedding's design.
+FOLDER holds real videos, such as a study's stimuli/videos. The simulated clips come from another
+seed than the one that the embedding was designed on.
 """
 
 import sys
