@@ -52,7 +52,7 @@ pkgs_dirs: #!final
 """
 
 # Snakemake activates an environment twice for each job, and conda's own way starts a Python each
-# time, which was a fifth of a run. For the path of an environment, this has the same effect.
+# time: most of a second a job. For the path of an environment, this has the same effect.
 ACTIVATE = """\
 if [ -d "${1:-}/conda-meta" ]; then
     export CONDA_PREFIX="$1" PATH="$1/bin:$PATH"
