@@ -18,6 +18,7 @@ from scipy.stats import spearmanr
 
 from robopref.arrays import Floats
 from robopref.planning.locate import locate
+from robopref.planning.settings import schema
 from robopref.simulate import layout
 from robopref.simulate.write import write_block
 from robopref.stimuli import path_distance
@@ -29,7 +30,9 @@ from video_clips import imagenet_weights, write_swarms, write_variants
 
 SEED = 1
 DEMO = locate({"study": "+demo"}).settings
-VIDEO = DEMO["video"] | {"frames": 16, "side": 224}  # a study's defaults
+VIDEO = {
+    key: rule["default"] for key, rule in schema()["properties"]["video"]["properties"].items()
+}
 
 
 @cache

@@ -79,23 +79,23 @@ def pattern(discriminant: Discriminant) -> dict[str, Floats]:
 def evoked(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
     """The mean response to statements that were agreed with, and to the others, at one site."""
     site = next((name for name in EVOKED_SITES if name in windows.channels), windows.channels[0])
-    trace = windows.statement[:, windows.channels.index(site)].astype(float)
-    means = {
-        name: trace[table["has_statement"] & (table["label"] == value)].mean(axis=0)
-        for name, value in (("agree_uv", 1), ("disagree_uv", 0))
-    }
+    traces = (own[:, windows.channels.index(site)] for own in _by_label(windows, table))
+    agreed, disagreed = (trace.astype(float).mean(axis=0) for trace in traces)
+    means = {"agree_uv": agreed, "disagree_uv": disagreed}
     return pd.DataFrame({"channel": site, "time": windows.times.round(5), **means})
 
 
 def topographies(windows: Windows, table: pd.DataFrame) -> list[tuple[str, float, float, float]]:
     """Disagreement less agreement in each channel and stretch: channel, start, stop, microvolts."""
-    agreed, disagreed = (
-        windows.statement[table["has_statement"] & (table["label"] == value)].mean(axis=0)
-        for value in (1, 0)
-    )
+    agreed, disagreed = (own.mean(axis=0) for own in _by_label(windows, table))
     rows = []
     for start, stop in pairwise(TOPOGRAPHY_S):
         if (inside := (windows.times >= start) & (windows.times < stop)).any():
             means = (disagreed - agreed)[:, inside].mean(axis=1).tolist()
             rows += [(c, start, stop, uv) for c, uv in zip(windows.channels, means, strict=True)]
     return rows
+
+
+def _by_label(windows: Windows, table: pd.DataFrame) -> list[Floats]:
+    """The windows of the statements that were agreed with, and of the others."""
+    return [windows.statement[table["has_statement"] & (table["label"] == y)] for y in (1, 0)]

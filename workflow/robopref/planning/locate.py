@@ -43,9 +43,8 @@ def locate(overrides: Mapping[str, Any]) -> Study:
     defaults = checked(read_yaml(config), config.name)
     given = checked(overrides, "--config")
     named = merged(defaults, given)["study"]
-    demo = Study(merged(defaults, checked(study_settings(), "the demo"), given))
     if named == DEMO_STUDY:
-        return demo
+        return _demo(defaults, given)
     folder = Path(named or DEFAULT_STUDY).expanduser()
     if named and not folder.is_dir():
         nearby = [path.name for path in folder.parent.glob("*/")]
@@ -55,13 +54,17 @@ def locate(overrides: Mapping[str, Any]) -> Study:
     folder = folder.resolve()
     local = list_files(folder) if folder.is_dir() else {}
     if not named and not any(Path(name).stem.upper() != "README" for name in local):
-        return demo
+        return _demo(defaults, given)
     own = _top_file(local, "study.yaml", "study.yml")
     settings = merged(defaults, checked(read_yaml(own), own.name) if own else {}, given)
     listed = _top_file(local, "sources.csv")
     study = Study(settings, folder, local, read_sources(listed, set(local)) if listed else [])
     _require_data(study)
     return study
+
+
+def _demo(defaults: Settings, given: Settings) -> Study:
+    return Study(merged(defaults, checked(study_settings(), "the demo"), given))
 
 
 def _top_file(local: Mapping[str, str], *names: str) -> File | None:

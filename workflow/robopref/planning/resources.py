@@ -23,11 +23,14 @@ def needs(
     Both double with each further attempt.
     """
 
+    def megabytes(wildcards: Any, inputs: Any) -> float:
+        read = {path: path for path in map(str, inputs)}
+        read |= files(wildcards) if callable(files) else files or {}
+        return sum(_megabytes(*file) for file in read.items())
+
     def amount(base: int, rate: float) -> Callable[..., int]:
         def of_job(wildcards: Any, input: Any, attempt: int) -> int:
-            read = {path: path for path in map(str, input)}
-            read |= files(wildcards) if callable(files) else files or {}
-            size = sum(_megabytes(*file) for file in read.items()) if rate else 0
+            size = megabytes(wildcards, input) if rate else 0
             return math.ceil(base + rate * size) << (attempt - 1)
 
         return of_job

@@ -50,12 +50,6 @@ class Timeline:
         times = np.sort(np.array(stamps)[shown])
         return cls(times - times[0], np.maximum.accumulate(np.where(fresh, earlier, 0)))
 
-    @property
-    def duration(self) -> float:
-        """How long the video plays, in seconds."""
-        gaps = np.diff(self.times)
-        return float(self.times[-1] + (np.median(gaps) if len(gaps) else 0))
-
     def showing(self, moments: Floats) -> Ints:
         """The frame that is on screen at each moment."""
         return np.searchsorted(self.times, moments + NUDGE, side="right") - 1
@@ -63,7 +57,8 @@ class Timeline:
 
 def duration(file: File) -> float:
     """How long the video plays, in seconds."""
-    return Timeline.of(file).duration
+    times = Timeline.of(file).times
+    return float(times[-1] + (np.median(np.diff(times)) if len(times) > 1 else 0))
 
 
 def frames_at(file: File, timeline: Timeline, moments: Floats, threads: int = 1) -> Iterator[Any]:
@@ -77,7 +72,9 @@ def frames_at(file: File, timeline: Timeline, moments: Floats, threads: int = 1)
         )
         ends = np.r_[np.unique(timeline.restarts)[1:], len(timeline.times)]
         for (first, packets), end in zip(stretches, ends, strict=False):
-            if wanted and min(wanted) < end:
+            if not wanted:
+                break
+            if min(wanted) < end:
                 for index, frame in enumerate(_decoded(stream, (p for _, p in packets)), first):
                     while wanted and min(wanted) <= index:
                         yield from [frame] * wanted.pop(min(wanted))

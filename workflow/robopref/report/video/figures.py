@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import ConnectionPatch
 from PIL import Image
 
-from robopref.arrays import Floats
 from robopref.report import style
 from robopref.report.results import Results
 from robopref.report.style import Picture
+from robopref.spread import most_spread
 
 MOST_THUMBNAILS, THUMBNAIL_PIXELS, ROW = 12, 128, 1.05  # a row is in inches
 LOSSES = {
@@ -52,7 +52,9 @@ def map_figures(results: Results) -> Iterator[Picture]:
     left, lengths, _ = np.linalg.svd(codes - codes.mean(axis=0), full_matrices=False)
     points, shares = (left * lengths)[:, :2], lengths**2 / np.sum(lengths**2)
     table = embeddings[["item"]].assign(x1=points[:, 0], x2=points[:, 1])
-    shown = table.iloc[_most_spread(points)].sort_values("x1")
+    gaps = np.linalg.norm(points[:, None] - points, axis=2)
+    outermost = int(np.linalg.norm(points, axis=1).argmax())
+    shown = table.iloc[most_spread(gaps, [outermost], MOST_THUMBNAILS)].sort_values("x1")
     height = max(3.2, ROW * math.ceil(len(shown) / 2) + 0.3)
     axes = style.place(figure := style.sheet(height), 2.1, 0.45, 5.6, height - 0.8)
     axes.scatter(table["x1"], table["x2"], color=style.BLUE, s=16, zorder=3)
@@ -67,17 +69,6 @@ def map_figures(results: Results) -> Iterator[Picture]:
     if len(shown) < len(table):
         caption += f" Of the {len(table):,} clips, the {len(shown)} most spread have a thumbnail."
     yield Picture("video-map", figure, caption, table)
-
-
-def _most_spread(points: Floats) -> list[int]:
-    """Starting with the outermost, each time the one that is furthest from all chosen."""
-    gaps, chosen = np.linalg.norm(points, axis=1), []
-    for _ in range(min(MOST_THUMBNAILS, len(points))):
-        chosen.append(newest := int(gaps.argmax()))
-        to_newest = np.linalg.norm(points - points[newest], axis=1)
-        gaps = to_newest if len(chosen) == 1 else np.minimum(gaps, to_newest)
-        gaps[chosen] = -1
-    return chosen
 
 
 def _thumbnails(

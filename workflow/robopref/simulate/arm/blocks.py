@@ -11,6 +11,7 @@ from robopref.simulate.arm.scenes import TABLETOPS
 from robopref.simulate.arm.world import opened
 from robopref.simulate.chance import stream
 from robopref.simulate.layout import CANDIDATES, Task
+from robopref.spread import most_spread
 from robopref.stimuli import path_distance
 
 TARGET_POOL, CANDIDATE_POOL = 6, 12
@@ -48,7 +49,5 @@ def varied(motions: list[Motion], number: int) -> list[Motion]:
     """The two that lie furthest apart, then each time the one furthest from all that are chosen."""
     paths: Floats = np.stack([motion.path for motion in motions])
     gaps = path_distance(paths[:, None], paths)
-    chosen = list(divmod(int(gaps.argmax()), len(gaps)))
-    while len(chosen) < number:
-        chosen.append(int(gaps[chosen].min(axis=0).argmax()))
-    return [motions[index] for index in chosen]
+    furthest = divmod(int(gaps.argmax()), len(gaps))
+    return [motions[index] for index in most_spread(gaps, furthest, number)]
