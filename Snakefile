@@ -6,56 +6,58 @@ import sys
 from snakemake.utils import min_version
 
 min_version("9.0")
-sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
+sys.path.insert(0, str(Path(str(workflow.current_basedir), "workflow")))
 
-from robopref.planning.console import Console, plain_errors
-from robopref.planning.locate import locate
-from robopref.planning.plan import Plan
-from robopref.planning.resources import needs
+from robopref.runner.announcements import Announcements
+from robopref.runner.console import plain_errors
+from robopref.runner.locate import locate
+from robopref.runner.plan import Plan
+from robopref.runner.resources import needs
+from robopref.runner.run import Run
 
 with plain_errors():
     plan = Plan(locate(config))
+this_run = Run(plan, workflow, rules)
 config["simulated"] = plan.settings["simulated"]  # for the captions of `snakemake --report`
+comes_first = workflow.default_target is None  # a module leaves its host's first rule the default
 
 
 wildcard_constraints:
-    participant=r"\w*\.[0-9a-f]+",
+    participant=r"\w+(?:\.[0-9a-f]+)?",
     source=r"\w*\.[0-9a-f]+",
 
 
+include: "workflow/rules/common.smk"
 include: "workflow/rules/demo.smk"
+include: "workflow/rules/download.smk"
 include: "workflow/rules/study.smk"
 include: "workflow/rules/eeg.smk"
 include: "workflow/rules/video.smk"
 include: "workflow/rules/cohort.smk"
 include: "workflow/rules/ranking.smk"
 include: "workflow/rules/group.smk"
+include: "workflow/rules/truth.smk"
 include: "workflow/rules/planner.smk"
 include: "workflow/rules/report.smk"
 
 
 rule all:
     """Everything that the study's files allow."""
-    default_target: True
+    default_target: comes_first
     input:
         rules.write_report.output.page,
-        plan.missing(),
 
 
-with plain_errors():
-    plan.ledger.refuse_to_overwrite(plan.planned())
+for spelling, target in this_run.other_spellings(sys.argv[1:]).items():
 
-console = Console(plan, rules.write_report.output.summary)
+    rule:
+        name:
+            spelling
+        input:
+            target,
+
+
+announcements = Announcements(this_run, rules.write_report.output.summary)
 if workflow.is_main_process:
-    console.open(sys.argv)  # Snakemake has not settled the targets yet
-    # Not `onsuccess`, which Snakemake skips when everything is up to date.
-    atexit.register(
-        lambda: workflow.executor_plugin
-        and not workflow.dryrun
-        and console.close(workflow.dag_settings.targets)
-    )
-
-
-onstart:
-    with plain_errors():
-        plan.ledger.settle(plan.planned())
+    announcements.open(sys.argv)  # Snakemake has not settled the targets yet
+    atexit.register(announcements.close)  # `onsuccess` is skipped when all is up to date

@@ -12,7 +12,7 @@ from statistics import fmean
 
 import psutil
 
-from robopref.locations import ROOT
+from robopref.io.locations import ROOT
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def cost(*command: object, folder: Path | None = None) -> Cost:
         while True:
             with contextlib.suppress(psutil.Error):  # one of them has just ended
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(one.memory_info().rss for one in family))
+                peak = max(peak, sum(member.memory_info().rss for member in family))
             with contextlib.suppress(psutil.TimeoutExpired):
                 status = process.wait(0.1)
                 break

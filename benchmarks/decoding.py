@@ -6,47 +6,47 @@
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from in_process import decode_cohort
+from robopref.cohort.recordings import screened_windows
+from robopref.core.frames import Tables
+from robopref.core.items import Items
+from robopref.core.status import Outcome, Status
 from robopref.eeg.auc import within_fold_auc
 from robopref.eeg.ensemble.discriminant import fit_discriminant
 from robopref.eeg.ensemble.noise import binned, summarise
 from robopref.eeg.folds import chronological_folds
-from robopref.eeg.participant import with_windows
+from robopref.eeg.pipeline import decode_cohort
 from robopref.eeg.scores import calibration_error
+from robopref.eeg.signal_quality import measure_quality
+from robopref.eeg.tables import decoding_tables, eeg_feedback
 from robopref.eeg.windows import Windows
-from robopref.planning.locate import locate
-from robopref.stimuli import Stimuli
+from robopref.runner.locate import locate
 from robopref.study.inventory import take_inventory
 
 CAPS = {8: ["Fz", "C3", "Cz", "C4", "Pz", "PO7", "Oz", "PO8"], 4: ["Fz", "Cz", "Pz", "O1"]}
 SHUFFLES = 480
 
-Record = dict[str, Any]
 
-
-def cases(people: list[Record]) -> Iterator[tuple[str, list[Record], bool]]:
+def cases(people: list[Windows]) -> Iterator[tuple[str, list[Windows], bool]]:
     """A name, the people, and whether they are pooled."""
     yield "as it is", people, True
     if len(people) > 1:
         yield "each person alone", people, False
     for size, cap in CAPS.items():
-        if set(cap) < set(people[0]["windows"].channels):
-            yield f"{size} channels", [changed(one, cap=cap) for one in people], True
-    if 0.4 < people[0]["windows"].comparisons["agreed"].mean() < 0.6:
-        yield "a third of one class", [changed(one, thin=3) for one in people], True
+        if set(cap) < set(people[0].channels):
+            yield f"{size} channels", [changed(person, cap=cap) for person in people], True
+    if 0.4 < people[0].comparisons["agreed"].mean() < 0.6:
+        yield "a third of one class", [changed(person, thin=3) for person in people], True
 
 
-def changed(record: Record, cap: list[str] | None = None, thin: int = 1) -> Record:
+def changed(old: Windows, cap: list[str] | None = None, thin: int = 1) -> Windows:
     """With only some channels, or only every `thin`-th agreement."""
-    old: Windows = record["windows"]
     agreed, names = old.comparisons["agreed"], [c for c in old.channels if not cap or c in cap]
     rows, picks = (agreed == 0) | (agreed.cumsum() % thin == 0), np.isin(old.channels, names)
-    new = replace(
+    return replace(
         old,
         comparisons=old.comparisons[rows].reset_index(drop=True),
         channels=names,
@@ -54,12 +54,19 @@ def changed(record: Record, cap: list[str] | None = None, thin: int = 1) -> Reco
         statement_eyes=old.statement_eyes[rows],
         baseline=old.baseline[rows][:, picks],
     )
-    return record | {"windows": new, "sites": {name: record["sites"][name] for name in names}}
 
 
-def measure(people: list[Record], pool: bool) -> dict[str, float]:
+def decoded_tables(people: list[Windows], pool: bool) -> Tables:
+    """The tables of decoding/, with nobody excluded."""
+    cut = [Outcome(str(number), Status(), windows) for number, windows in enumerate(people)]
+    decoded = {p.participant: p.value for p in decode_cohort(cut, Items(), pool).people if p.value}
+    qualities = {who: measure_quality(people[int(who)], 100) for who in decoded}
+    return decoding_tables(qualities, decoded, eeg_feedback(decoded))
+
+
+def measure(people: list[Windows], pool: bool) -> dict[str, float]:
     """Statement feedback's means over people, with the calibration error pooled over them."""
-    tables, found = decode_cohort(people, Stimuli(), pool), {}
+    tables, found = decoded_tables(people, pool), {}
     for decoder in ("ensemble", "xdawn"):
         scores, trials, curve = (
             table[table["decoder"] == decoder]
@@ -80,11 +87,11 @@ def measure(people: list[Record], pool: bool) -> dict[str, float]:
     return dict(sorted(found.items()))
 
 
-def false_alarms(people: list[Record]) -> dict[str, float]:
+def false_alarms(people: list[Windows]) -> dict[str, float]:
     """How often shuffled labels beat chance, for the ensemble's discriminant on 40 real trials."""
     rng, p_values = np.random.default_rng(0), []
     for draw in range(SHUFFLES):
-        windows: Windows = people[draw % len(people)]["windows"]
+        windows = people[draw % len(people)]
         features = binned(windows.statement[-40:, :8], windows.times)
         labels, scores = rng.permutation(len(features)) % 2.0, np.zeros(len(features))
         folds = chronological_folds([""] * len(labels), labels >= 0)
@@ -101,8 +108,8 @@ if __name__ == "__main__":
     for folder in sys.argv[1:]:
         study = locate({"study": folder})
         eeg = take_inventory(study.local, study.settings).eeg
-        cut = [with_windows(who, files, study.settings) for who, files in eeg.items()]
-        included = [one for one in cut if "windows" in one]
+        cut = [screened_windows(who, files, study.settings) for who, files in eeg.items()]
+        included = [person.windows.value for person in cut if person.windows.value]
         rows = {name: measure(people, pool) for name, people, pool in cases(included)}
         print(f"\n{study.name}\n{pd.DataFrame(rows).T.round(3).to_string()}")
         print("shuffled labels:", false_alarms(included), flush=True)

@@ -16,8 +16,8 @@ import mne
 import numpy as np
 
 from costs import Cost, cost
-from robopref.eeg.epoching import cut_windows
-from robopref.planning.locate import locate
+from robopref.cohort.recordings import read_windows
+from robopref.runner.locate import locate
 from robopref.study.inventory import take_inventory
 
 LONGER = 10
@@ -62,7 +62,7 @@ def plain_windows(folder: Path) -> Any:
 def our_windows(folder: Path) -> Any:
     """As the rule cut_windows does."""
     study = locate({"study": str(folder)})
-    return cut_windows(
+    return read_windows(
         take_inventory(study.local, study.settings).eeg["01"], study.settings
     ).statement
 

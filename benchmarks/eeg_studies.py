@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pybv
 
-from robopref import tsv
+from robopref.io import tsv
 from robopref.simulate import bids
 from robopref.simulate.brain.head import CHANNELS
 from robopref.simulate.layout import CANDIDATES, TASK

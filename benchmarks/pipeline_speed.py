@@ -17,9 +17,9 @@ import pandas as pd
 
 from costs import Cost, cost, job_seconds, workflow
 from eeg_studies import PAPER, write_study
-from robopref import tsv
+from robopref.io import tsv
+from robopref.runner.toolbox import installed
 from robopref.simulate.layout import TASK
-from robopref.toolbox import installed
 
 BASELINE = "mne-bids-pipeline==1.10.1"
 EVENTS = "events: {agree: agree, disagree: disagree}"

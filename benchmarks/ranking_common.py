@@ -9,16 +9,17 @@ from scipy import stats
 from scipy.interpolate import CubicSpline
 from scipy.special import expit
 
-from robopref import store
-from robopref.arrays import Floats
-from robopref.cohort import PREFERENCE
-from robopref.motion import Obstacle, Scene, Signal, Trajectory
-from robopref.ranking.comparisons import Candidates
-from robopref.ranking.path_features import clearance, path_features
-from robopref.ranking.paths import resample
-from robopref.stimuli import Stimuli, path_distance
+from robopref.core.arrays import Floats
+from robopref.core.items import Items, path_distance
+from robopref.core.motion import Obstacle, Scene, Signal, Trajectory
+from robopref.core.preferences import Preferences
+from robopref.core.tables.cohort import PREFERENCES
+from robopref.io import store
+from robopref.io.results import load_items
+from robopref.trajectories.features import clearance, path_features
+from robopref.trajectories.paths import resample
 
-Study = tuple[pd.DataFrame, Candidates, Stimuli]
+Study = tuple[Preferences, Items]
 VASE = Obstacle(position=np.array([0.5, 0.0, 0.05]), size=np.zeros(3), radius=0.05)
 SCENE = Scene(table=0.0, objects={"vase": VASE})
 ACCURACY = 0.8
@@ -26,10 +27,10 @@ ACCURACY = 0.8
 
 def read_study(results: Path) -> Study:
     """What the rankers were given, from the results folder of a finished run."""
-    [preferences] = results.glob("work/collect_preferences.*/preferences.npz")
-    stimuli = [*map(str, results.glob("work/describe_stimuli.*/stimuli.npz"))]
+    [preferences] = results.glob("work/collect_preferences/preferences.npz")
+    stimuli = [*map(str, results.glob("work/describe_stimuli/stimuli.npz"))]
     embeddings = [*map(str, results.glob("video/embeddings.tsv"))]
-    return *store.load(preferences), Stimuli.load(stimuli, embeddings)
+    return store.load(preferences, Preferences), load_items(stimuli, embeddings)
 
 
 def ratio(ours: Floats, theirs: Floats) -> str:
@@ -89,18 +90,21 @@ def simulated_study(
     kind: str, people: int, blocks: int, rng: np.random.Generator, items: int = 9, answers: int = 9
 ) -> tuple[Study, pd.Series]:
     """Decoded answers to random pairs, and the true cost by participant, block and item."""
-    stimuli, candidates, rows, costs = Stimuli(motion={"": {}}), {}, [], {}
+    stimuli, candidates, rows, costs = Items(motion={"": {}}), {}, [], {}
     for block in map(str, range(blocks)):
         candidates[block] = names = [f"{block}-{item}" for item in range(items)]
         shown = [reach(rng) for _ in names]
-        for name, one in zip(names, shown, strict=True):
-            stimuli.paths[name] = path_of(one)
-            span = one.position.times[[0, -1]]
-            stimuli.motion[""][name] = path_features(one, span, {"": SCENE})[""]
+        for name, description in zip(names, shown, strict=True):
+            stimuli.paths[name] = path_of(description)
+            span = description.position.times[[0, -1]]
+            stimuli.motion[""][name] = path_features(description, span, {"": SCENE})[""]
         for who in map(str, range(people)):
             cost, (a, b) = COSTS[kind](shown, rng), random_pairs(items, answers, rng)
             said = zip(a, b, decoded(cost[b] - cost[a], rng), strict=True)
             rows += [(who, block, "", "answer", names[i], names[j], p) for i, j, p in said]
             costs |= {(who, block, name): c for name, c in zip(names, cost, strict=True)}
     truth = pd.Series(costs, name="cost").rename_axis(["participant", "block", "item"])
-    return (pd.DataFrame(rows, columns=PREFERENCE), candidates, stimuli), truth
+    return (
+        Preferences(pd.DataFrame(rows, columns=list(PREFERENCES.columns)), candidates),
+        stimuli,
+    ), truth

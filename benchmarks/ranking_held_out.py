@@ -9,22 +9,23 @@ from scipy import stats
 from scipy.special import log_expit
 
 from ranking_common import Study, read_study
+from robopref.core.preferences import Preferences
 from robopref.ranking.names import KEYS
 from robopref.ranking.tables import rank_people, rank_population
 
 
 def one_draw(study: Study, kept: int, rng: np.random.Generator) -> pd.DataFrame:
     """Each method's accuracy and, where its scores are log-odds, its log loss."""
-    preferences, candidates, stimuli = study
+    preferences, candidates, stimuli = study[0].table, study[0].candidates, study[1]
     shuffled = preferences.sample(frac=1, random_state=rng)
     given = shuffled.groupby(KEYS).cumcount() < kept
     known, hidden = shuffled[given], shuffled[~given & (shuffled["p_a"] != 0.5)]
 
-    ranks = rank_people(known, candidates, stimuli)["ranks"]
+    ranks = rank_people(Preferences(known, candidates), stimuli)["ranks"]
     methods = {
-        name: one.set_index([*KEYS, "item"])["score"] for name, one in ranks.groupby("ranker")
+        name: rows.set_index([*KEYS, "item"])["score"] for name, rows in ranks.groupby("ranker")
     }
-    population = rank_population(known, candidates)
+    population = rank_population(Preferences(known, candidates))
     methods["population"] = population.set_index(["block", "feedback", "item"])["score"]
     p, results = hidden["p_a"].to_numpy(), {}
     for name, scores in methods.items():

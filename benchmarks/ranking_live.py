@@ -6,12 +6,12 @@ import time
 import numpy as np
 
 from ranking_common import decoded, path_of, random_pairs, ratio, reach
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
+from robopref.core.items import path_distance
 from robopref.ranking import metrics
 from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.live import LiveRanker
 from robopref.ranking.rankers import borda_confidence
-from robopref.stimuli import path_distance
 
 ITEMS, PAIRS = 9, 9
 BASELINE_DRAWS = 20

@@ -7,34 +7,38 @@ import numpy as np
 import pandas as pd
 
 from ranking_common import Study, ratio, read_study
-from robopref.names import fold
+from robopref.core.ids import normalise_id
+from robopref.core.items import path_distance
+from robopref.core.preferences import Preferences
 from robopref.ranking import metrics
-from robopref.ranking.names import KEYS, RANKERS
+from robopref.ranking.names import KEYS
+from robopref.ranking.rankers import RANKERS
 from robopref.ranking.tables import rank_people
-from robopref.stimuli import path_distance
 
-PAPER = [ranker for ranker in RANKERS if ranker != "bayes"]
+PAPER = [ranker.name for ranker in RANKERS if ranker.score]
 
 
 def regrets(study: Study) -> pd.DataFrame:
     """A row for each ranking, and a column for each method."""
-    preferences, candidates, stimuli = study
+    (preferences, stimuli), candidates = study, study[0].candidates
     alone = rank_people(*study, borrow=False)["scores"]
     table = alone.pivot(index=KEYS, columns="ranker", values="regret")
     borrowing = rank_people(*study, borrow=True)["scores"].query("ranker == 'bayes'")
     table["bayes, borrowing"] = borrowing.set_index(KEYS)["regret"]
 
-    pooled = rank_people(preferences.assign(participant="all"), candidates, stimuli)["ranks"]
+    pooled = rank_people(
+        Preferences(preferences.table.assign(participant="all"), candidates), stimuli
+    )["ranks"]
     pooled = pooled.groupby([*KEYS[1:], "ranker"])["score"].agg(list)
     for who, block, *kind in table.index:
         scores = {f"{name}, pooled": np.array(s) for name, s in pooled[block, *kind].items()}
         if stimuli.paths:
-            paths = np.array([stimuli.paths[fold(item)] for item in candidates[block]])
+            paths = np.array([stimuli.paths[normalise_id(item)] for item in candidates[block]])
             scores["most central path"] = -path_distance(paths[:, None], paths).sum(axis=1)
             scores["nearest the mean path"] = -path_distance(paths, paths.mean(axis=0))
         distances = stimuli.distances(who, block, candidates[block])
-        for name, one in scores.items():
-            table.loc[(who, block, *kind), name] = float(metrics.regret(one, distances))
+        for name, scored in scores.items():
+            table.loc[(who, block, *kind), name] = float(metrics.regret(scored, distances))
     return table
 
 

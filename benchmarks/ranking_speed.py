@@ -13,10 +13,11 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from ranking_common import Study
-from robopref import tsv
+from robopref.core.items import Items
+from robopref.core.preferences import Preferences
+from robopref.io import tsv
 from robopref.ranking.comparisons import Comparisons
-from robopref.ranking.tables import rank_people, rank_population
-from robopref.stimuli import Stimuli
+from robopref.ranking.tables import rank_population, ranking_tables
 
 
 def survey(people: int, items: int, answers: int, soft: bool) -> Study:
@@ -31,14 +32,16 @@ def survey(people: int, items: int, answers: int, soft: bool) -> Study:
     labels = {"participant": who.astype(str), "block": "all", "decoder": "", "feedback": "answer"}
     table = pd.DataFrame(labels | {"item_a": names[a], "item_b": names[b]})
     features = pd.DataFrame(points, names, ["a", "b", "c", "d"]).to_dict("index")
-    return table.assign(p_a=p if soft else p.round()), {"all": [*names]}, Stimuli(features=features)
+    return Preferences(table.assign(p_a=p if soft else p.round()), {"all": [*names]}), Items(
+        features=features
+    )
 
 
 def seconds(study: Study) -> float:
     """What the rule `rank_items` does, the writing of its tables included."""
     start = time.process_time()
     with tempfile.TemporaryDirectory() as folder:
-        tables = rank_people(*study) | {"population": rank_population(*study[:2])}
+        tables = ranking_tables(*study)
         for name, table in tables.items():
             tsv.write(Path(folder, name), table)
     return time.process_time() - start
@@ -46,14 +49,16 @@ def seconds(study: Study) -> float:
 
 def beside_choix(study: Study) -> str:
     """The population's Bradley-Terry scores, against choix's quickest method."""
-    table, items = study[0], study[1]["all"]
+    table, items = study[0].table, study[0].candidates["all"]
     answers = Comparisons.of(table, items)
     ends = np.column_stack([answers.first, answers.second])
     pairs = np.where(answers.p[:, None] > 0.5, ends, ends[:, ::-1]).tolist()
     start = time.process_time()
     theirs = choix.ilsr_pairwise(len(items), pairs, alpha=1e-6)
     middle = time.process_time()
-    ours = rank_population(table.assign(p_a=table["p_a"].round()), study[1])["score"]
+    ours = rank_population(Preferences(table.assign(p_a=table["p_a"].round()), {"all": items}))[
+        "score"
+    ]
     ratio = (middle - start) / (time.process_time() - middle)
     return f"{ratio:.1f}x as fast as choix, scores at most {np.abs(ours - theirs).max():.0e} apart"
 

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageOps
 from scipy.ndimage import gaussian_filter, gaussian_filter1d
 
-from robopref.download import cached
-from robopref.film import Frame, write_video
+from robopref.io.download import cached
+from robopref.io.film import Frame, write_video
 from robopref.simulate.chance import stream
 from robopref.simulate.layout import BEHAVIOURS
 from robopref.simulate.swarm import camera

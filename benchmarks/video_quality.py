@@ -16,14 +16,14 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
 
-from robopref.arrays import Floats
-from robopref.planning.locate import locate
-from robopref.planning.settings import schema
+from robopref.core.arrays import Floats
+from robopref.core.items import path_distance
+from robopref.runner.locate import locate
 from robopref.simulate import layout
 from robopref.simulate.write import write_block
-from robopref.stimuli import path_distance
 from robopref.study.clips import Clip
 from robopref.study.files import File
+from robopref.study.settings import schema
 from robopref.video.autoencoder import embed
 from robopref.video.vgg import Extractor, arithmetic
 from video_clips import imagenet_weights, write_swarms, write_variants
@@ -74,7 +74,10 @@ def neighbours(name: str, clips: dict[Path, str]) -> None:
 
 def direction(name: str, clips: Sequence[Path], scratch: Path) -> None:
     """The distance to the clip played backwards, over that to a resized and re-encoded copy."""
-    triples, scores = [one for clip in clips for one in (clip, *write_variants(clip, scratch))], {}
+    triples, scores = (
+        [variant for clip in clips for variant in (clip, *write_variants(clip, scratch))],
+        {},
+    )
     for method, points in spaces(triples).items():
         backwards, copy = (np.linalg.norm(points[k::3] - points[::3], axis=1) for k in (1, 2))
         ratios = backwards / copy

@@ -17,8 +17,8 @@ import torch
 from scipy.spatial.distance import pdist
 
 from costs import cost
-from robopref.arrays import Floats
-from robopref.film import Frame, write_video
+from robopref.core.arrays import Floats
+from robopref.io.film import Frame, write_video
 from robopref.study.clips import Clip
 from robopref.study.files import File
 from robopref.video import vgg
@@ -91,7 +91,7 @@ def compare(folder: Path, clips: int, width: int, height: int, seconds: int) -> 
     for method in ("plain", "float32", "auto"):
         memory = cost(sys.executable, __file__, method, folder).megabytes
         own, base = (np.load(folder / f"{name}.npz") for name in (method, "plain"))
-        gaps = [pdist(np.vstack(one["features"])) for one in (own, base)]
+        gaps = [pdist(np.vstack(run["features"])) for run in (own, base)]
         name = method if method != "auto" else vgg.arithmetic().precision
         print(
             f"  {name}: {base['seconds'] / own['seconds']:.1f}x as fast ({own['seconds']:.1f} s), "

@@ -4,6 +4,8 @@ study: null
 results: null
 seed: 0
 simulated: false
+decoders: {}
+rankers: {}
 
 eeg:
   pattern: null

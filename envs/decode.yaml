@@ -1,8 +1,9 @@
-# Covariance features and classifiers.
+# Covariance features and classifiers. MNE is here for users' own decoders.
 channels:
   - conda-forge
 dependencies:
   - python=3.12.15
+  - mne-base=1.13.2
   - numpy=2.5.4
   - pandas=3.0.6
   - pyriemann=0.12

@@ -1,5 +1,4 @@
 import os
-import tempfile
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -10,8 +9,6 @@ import pytest
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MKL_NUM_THREADS", "1")
 os.environ.setdefault("MNE_LOGGING_LEVEL", "ERROR")
-
-SLOW = ("test_package", "test_reruns", "test_workflow")
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -39,13 +36,4 @@ def server(tmp_path_factory):
 
 def pytest_collection_modifyitems(items):
     """The slow tests go first, so that neither process is left with a long one at the end."""
-    items.sort(key=lambda item: item.path.stem not in SLOW)
-
-
-def pytest_sessionstart(session):
-    """Build the rules' environments once, before two test processes can race to."""
-    if not hasattr(session.config, "workerinput") and not session.config.option.collectonly:
-        import stages
-
-        with tempfile.TemporaryDirectory() as folder:
-            stages.snakemake(folder, None, "results", "--conda-create-envs-only")
+    items.sort(key=lambda item: not item.get_closest_marker("workflow"))

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from robopref.core.items import Items
+from robopref.core.preferences import Preferences
 from robopref.group.graphs import personal_graphs
 from robopref.group.space import place_items
 from robopref.group.tables import analyse_group
 from robopref.ranking.comparisons import Comparisons
-from robopref.stimuli import Stimuli
 
 
 @dataclass
@@ -44,9 +45,8 @@ class Cohort:
         known = pd.DataFrame(points, self.items).to_dict("index")
         group = {"space": None, "dimensions": 2, "team_size": None} | settings
         return analyse_group(
-            self.table() if table is None else table,
-            {"all": self.items},
-            Stimuli(features=known),
+            Preferences(self.table() if table is None else table, {"all": self.items}),
+            Items(features=known),
             trust or {},
             {"seed": 0, "group": group},
         )

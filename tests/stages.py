@@ -1,24 +1,28 @@
 """The product's stages on a study folder: called directly, or through Snakemake."""
 
+import fcntl
 import os
 import re
 import subprocess
+import tempfile
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
-from in_process import decode_cohort
 from lab import ROOT
-from robopref.check.stock import take_stock
-from robopref.eeg.epoching import cut_windows
-from robopref.eeg.participant import with_windows
-from robopref.locations import cache_folder
-from robopref.planning.locate import locate
-from robopref.problems import Findings
-from robopref.ranking.measure import measure
+from robopref.cohort.preferences import collect_preferences
+from robopref.cohort.recordings import read_windows, screened_windows
+from robopref.core.errors import Findings
+from robopref.eeg.pipeline import decode_cohort
+from robopref.io.locations import cache_folder
+from robopref.runner.locate import locate
+from robopref.study.check.study import check_study
+from robopref.study.in_memory import study_of_comparisons
 from robopref.study.inventory import take_inventory
 from robopref.study.stimuli import read_stimuli
+from robopref.trajectories.measure import measure
 
 
 def found(folder, **settings):
@@ -26,13 +30,13 @@ def found(folder, **settings):
     return take_inventory(study.local, study.settings), study.settings
 
 
-def stock(folder, **settings):
-    return take_stock(*found(folder, **settings), lambda key, compute: compute())
+def checked(folder, **settings):
+    return check_study(*found(folder, **settings), lambda key, compute: compute())
 
 
 def problems(folder, **settings):
     """Every blocker and failure, as one text."""
-    findings = stock(folder, **settings).findings
+    findings = checked(folder, **settings).findings
     return "\n".join(findings.blockers + [one for own in findings.failures.values() for one in own])
 
 
@@ -40,7 +44,7 @@ def windows(folder, **settings):
     """Of the study's only participant."""
     inventory, settings = found(folder, **settings)
     (files,) = inventory.eeg.values()
-    return cut_windows(files, settings)
+    return read_windows(files, settings)
 
 
 def stimuli(folder):
@@ -53,11 +57,17 @@ def stimuli(folder):
 def decode(folder, **settings):
     """The decoding tables by name, and each person's saved `models`."""
     inventory, chosen = found(folder, **settings)
-    cut = [with_windows(who, files, chosen) for who, files in inventory.eeg.items()]
-    return decode_cohort(cut, stimuli(folder)[0], chosen["decoding"]["pool"])
+    cut = [screened_windows(who, files, chosen) for who, files in inventory.eeg.items()]
+    decoded = decode_cohort(
+        [c.windows for c in cut], stimuli(folder)[0], chosen["decoding"]["pool"]
+    )
+    study = study_of_comparisons([c.windows.value.comparisons for c in cut if c.windows.value])
+    _, tables = collect_preferences(study, [c.quality for c in cut], decoded.people)
+    return tables | {"models": decoded.models}
 
 
 def command(study, results, *flags, root=ROOT, **config):
+    environments()
     config = {"results": results, **({"study": study} if study else {}), **config}
     pairs = [f"{key}={value}" for key, value in config.items()]
     return [
@@ -109,7 +119,12 @@ def all_tables(results):
     return {name: text for name, text in named.items() if not name.startswith("study/")}
 
 
+@cache
 def environments():
-    """The folder of the rules' conda environments."""
+    """The folder of the rules' conda environments, which one test process at a time may build."""
     (folder := cache_folder() / "envs").mkdir(parents=True, exist_ok=True)
+    with open(cache_folder() / "tests.lock", "w") as lock, tempfile.TemporaryDirectory() as cwd:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        build = ["snakemake", "-s", ROOT / "Snakefile", "--cores", "1", "--conda-create-envs-only"]
+        subprocess.run(build, cwd=cwd, check=True, capture_output=True)
     return folder

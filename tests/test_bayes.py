@@ -11,7 +11,10 @@ from pandas.testing import assert_frame_equal
 from scipy.special import expit
 from scipy.stats import rankdata
 
-from robopref.cohort import HEADLINE_DECODER, PREFERENCE
+from robopref.core.items import Items
+from robopref.core.methods import HEADLINE_DECODER
+from robopref.core.preferences import Preferences
+from robopref.core.tables.cohort import PREFERENCES
 from robopref.ranking.bayes import sharing
 from robopref.ranking.bayes.answers import NOISES, encode
 from robopref.ranking.bayes.belief import believe
@@ -19,7 +22,6 @@ from robopref.ranking.bayes.explanations import Features, Sampled, explain
 from robopref.ranking.bayes.fit import DRAWS, Posterior
 from robopref.ranking.bayes.model import Block, Model
 from robopref.ranking.tables import rank_people
-from robopref.stimuli import Stimuli
 
 ITEMS = list("abcdefgh")
 PAIRS = np.array(list(combinations(range(len(ITEMS)), 2)))
@@ -36,17 +38,17 @@ def answering(rng, utilities, number, block="x", flipped=0.0, soft=False):
             (str(who), block, "", "answer", ITEMS[i], ITEMS[j], q)
             for i, j, q in zip(a, b, p, strict=True)
         ]
-    return pd.DataFrame(rows, columns=PREFERENCE)
+    return pd.DataFrame(rows, columns=list(PREFERENCES.columns))
 
 
 def by_hand(*answers, decoder="", feedback="answer"):
     return pd.DataFrame(
-        [("0", "x", decoder, feedback, *one) for one in answers], columns=PREFERENCE
+        [("0", "x", decoder, feedback, *one) for one in answers], columns=list(PREFERENCES.columns)
     )
 
 
 def featured(values, names=("speed", "height", "noise")):
-    return Stimuli(features=pd.DataFrame(values, ITEMS, names[: values.shape[1]]).to_dict("index"))
+    return Items(features=pd.DataFrame(values, ITEMS, names[: values.shape[1]]).to_dict("index"))
 
 
 def arcs(shapes):
@@ -57,7 +59,7 @@ def arcs(shapes):
 
 def ranked(preferences, stimuli=None, **settings):
     candidates = dict.fromkeys(preferences["block"].unique(), ITEMS)
-    return rank_people(preferences, candidates, stimuli or Stimuli(), **settings)
+    return rank_people(Preferences(preferences, candidates), stimuli or Items(), **settings)
 
 
 def grid(tables, column="score", ranker="bayes", block="x"):
@@ -169,14 +171,14 @@ def test_confidence_repeats_ties_and_slips_all_count():
 @pytest.mark.parametrize("share", [0.5, 0.7, 0.9])
 def test_scores_are_log_odds_even_after_many_repeats(share):
     repeats = by_hand(*[("a", "b", float(k < 200 * share)) for k in range(200)])
-    scores = rank_people(repeats, {"x": ["a", "b"]}, Stimuli())["ranks"].query("ranker == 'bayes'")
+    scores = rank_people(Preferences.of(repeats), Items())["ranks"].query("ranker == 'bayes'")
     assert expit(scores["score"] @ np.array([1, -1])) == pytest.approx(share, abs=0.04)
 
 
 def test_a_path_that_was_never_shown_can_come_first():
     paths = dict(zip(ITEMS, arcs([(k, 0) for k in range(8)]), strict=True))
     nearer_d = [(*pair, 1.0) for pair in ("cb", "ba", "ef", "fg", "gh", "cf", "eb", "bg", "fa")]
-    tables = ranked(by_hand(*nearer_d), Stimuli(paths=paths))
+    tables = ranked(by_hand(*nearer_d), Items(paths=paths))
     assert grid(tables).argmax() == grid(tables, "p_best").argmax() == ITEMS.index("d")
     assert tables["explanations"]["p_ideal"].item() > 0.8
 
@@ -185,8 +187,8 @@ def test_the_target_changes_the_regret_and_nothing_else():
     rng = np.random.default_rng(0)
     paths = dict(zip([*ITEMS, "t", "u"], arcs(rng.normal(size=(10, 2))), strict=True))
     preferences = answering(rng, rng.normal(size=(3, 8)), 9, soft=True)
-    one, other = (ranked(preferences, Stimuli({"x": {"": t}}, paths=paths)) for t in "tu")
-    blind = ranked(preferences, Stimuli(paths={item: paths[item] for item in ITEMS}))
+    one, other = (ranked(preferences, Items({"x": {"": t}}, paths=paths)) for t in "tu")
+    blind = ranked(preferences, Items(paths={item: paths[item] for item in ITEMS}))
     for name in ("ranks", "next_pairs", "explanations"):
         assert_frame_equal(one[name], other[name], check_exact=True)
         assert_frame_equal(one[name], blind[name], check_exact=True)
@@ -273,7 +275,7 @@ def test_what_each_person_cares_about_is_named_whatever_the_paths_say():
 def test_clearance_is_learnt_over_the_whole_path():
     gaps = np.random.default_rng(0).random((8, 3))
     names = [f"least distance to vase, {third} third" for third in ("first", "middle", "last")]
-    stimuli = Stimuli(motion={"": pd.DataFrame(gaps, ITEMS, names).to_dict("index")})
+    stimuli = Items(motion={"": pd.DataFrame(gaps, ITEMS, names).to_dict("index")})
     preferences = answering(np.random.default_rng(0), [gaps.min(axis=1)], 28)
     top = ranked(preferences, stimuli)["cares"].iloc[0]
     assert (top["feature"], top["prefers"]) == ("least distance to vase", "more")
@@ -293,7 +295,7 @@ def test_video_embeddings_rank_items_that_were_never_shown():
     line = {item: {"z1": float(k), "z2": 0.0} for k, item in enumerate(ITEMS)}
     rising = by_hand(*[(*pair, 1.0) for pair in ("ba", "cb", "dc", "ed")])
     assert grid(ranked(rising))[0, 5] == grid(ranked(rising))[0, 7]
-    tables = ranked(rising, Stimuli(embeddings=line))
+    tables = ranked(rising, Items(embeddings=line))
     assert grid(tables)[0, 5] > grid(tables)[0, 3]
     assert tables["cares"].empty
 
@@ -324,6 +326,8 @@ def test_many_items_with_few_answers_each():
         (str(w), "x", "", "answer", names[a], names[b], 1.0 * (worth[a] > worth[b]))
         for w, a, b in pairs
     ]
-    ranks = rank_people(pd.DataFrame(rows, columns=PREFERENCE), {"x": names}, Stimuli())["ranks"]
+    ranks = rank_people(
+        Preferences(pd.DataFrame(rows, columns=list(PREFERENCES.columns)), {"x": names}), Items()
+    )["ranks"]
     one_answer = ranks.query("ranker == 'bayes' and participant == '0'")
     assert np.corrcoef(one_answer["score"], worth)[0, 1] > 0.7

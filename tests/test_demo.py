@@ -13,15 +13,19 @@ import yaml
 from scipy import signal
 from scipy.spatial.distance import pdist
 
-from robopref.eeg.participant import with_windows
-from robopref.locations import ROOT
-from robopref.planning.code import reached_from
-from robopref.planning.locate import locate
+from robopref.cohort.recordings import screened_windows
+from robopref.core.bootstrap import bootstrap_interval
+from robopref.core.tables.demo import PLANTED_TABLES
+from robopref.group.recovery import into_planted_space
+from robopref.io.locations import ROOT
+from robopref.ranking.tables import mean_scores
 from robopref.report.papers import published
-from robopref.report.papers.figures import bootstrap_interval, paper_figures
+from robopref.report.papers.figures import paper_figures
 from robopref.report.papers.tables import beside_published, table_one
-from robopref.report.papers.truth import into_planted_space, truth_tables
+from robopref.report.papers.truth import truth_tables
 from robopref.report.results import Results
+from robopref.runner.code import reached_from
+from robopref.runner.locate import locate
 from robopref.simulate import layout
 from robopref.simulate.arm.blocks import plan_block
 from robopref.simulate.arm.rrt import rrt_connect
@@ -71,7 +75,7 @@ def test_the_full_size_is_the_papers():
 def test_the_files_are_those_promised_and_the_truth_is_not_among_them(demo):
     folder, truth = demo
     assert sorted(list_files(folder)) == sorted(layout.file_names(TINY))
-    assert sorted(truth) == sorted(layout.TRUTH)
+    assert sorted(truth) == sorted(schema.key for schema in PLANTED_TABLES)
     events = pd.read_csv(folder / f"{layout.recording('sim01', 0)}_events.tsv", sep="\t")
     assert not {"felt", "margin"} & set(events)
 
@@ -215,7 +219,9 @@ def test_mne_bids_reads_the_recordings(demo):
 def test_the_artifact_rule_finds_who_blinks(demo, tmp_path):
     study = locate({"study": str(demo[0]), "results": str(tmp_path)})
     people = take_inventory(study.local, study.settings).eeg
-    statuses = {who: with_windows(who, people[who], study.settings)["status"] for who in people}
+    statuses = {
+        who: screened_windows(who, people[who], study.settings).windows.status for who in people
+    }
     assert {who: one.status for who, one in statuses.items()} == {
         "sim01": "included",
         "sim02": "excluded",
@@ -284,8 +290,10 @@ def results():
         ],
         columns=["participant", "block", "decoder", "feedback", "ranker", *published.METRICS],
     )
-    decoding = ranking[ranking["block"] == "x"].assign(accuracy=[0.7, 0.9, 0.8, 1.0])
-    return Results({}, {"ranking/scores": ranking, "decoding/scores": decoding})
+    means = pd.DataFrame(keys, columns=["decoder", "feedback"]).assign(accuracy=[0.75, 0.95])
+    means = means.assign(accuracy_low=0.6, accuracy_high=1)
+    tables = {"ranking/scores": ranking, "ranking/mean_scores": mean_scores(ranking)}
+    return Results(tables | {"decoding/means": means})
 
 
 def test_table_one_has_the_papers_layout_and_only_the_demo_has_published_figures(results):
@@ -301,7 +309,7 @@ def test_figures_five_and_six_draw_the_scores(results):
     heights = [[bar.get_height() for bar in axes.containers[0]] for axes in five.axes]
     np.testing.assert_allclose(np.sort(heights), [[0.75, 0.95], [0.2, 1.2]])
     np.testing.assert_allclose(six.axes[0].images[0].get_array(), [[0, 0.1], [0.2, 0.5]])
-    results.read["ranking/scores"] = results["ranking/scores"].head(0)
+    del results.tables["ranking/mean_scores"]
     assert [len(picture.figure.axes) for picture in paper_figures(results)] == [1]
 
 
@@ -316,6 +324,7 @@ def test_recovered_points_are_turned_back_into_the_planted_space(demo):
     mirrored = np.array([[0.6, 0.8], [0.8, -0.6]])
     space = planted[["block", "item"]].copy()
     space[["x1", "x2"]] = planted[survey.AXES].to_numpy() @ mirrored
-    results = Results({}, {"truth/behaviours": planted, "group/space": space[::-1]})
     point = pd.DataFrame([np.array([0.3, -2.0]) @ mirrored], columns=["x1", "x2"])
-    np.testing.assert_allclose(into_planted_space(results, point), [[0.3, -2]], atol=1e-9)
+    np.testing.assert_allclose(
+        into_planted_space(space[::-1], planted, point), [[0.3, -2]], atol=1e-9
+    )

@@ -1,6 +1,7 @@
-"""The manual's links."""
+"""The manual's links, and its generated pages."""
 
 import re
+import runpy
 
 import pytest
 
@@ -21,3 +22,8 @@ def test_links_lead_somewhere(page):
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
     assert page == PAGES[0] or f"(docs/{page.name}" in PAGES[0].read_text()
+
+
+def test_the_reference_pages_are_those_of_the_declarations():
+    for name, text in runpy.run_path(str(ROOT / "docs/write_reference.py"))["pages"]().items():
+        assert (ROOT / "docs" / name).read_text() == text, "./run python docs/write_reference.py"

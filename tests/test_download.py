@@ -5,8 +5,8 @@ import hashlib
 import pytest
 
 import lab
-from robopref.download import download
-from robopref.problems import Problem
+from robopref.core.errors import InputError
+from robopref.io.download import download
 
 CONTENT = b"participant,item_a,item_b,choice\n1,a,b,a\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -44,7 +44,7 @@ def test_a_file_without_a_checksum_stays_out_of_the_shared_cache(tmp_path, serve
 )
 def test_a_failed_download_leaves_nothing(tmp_path, server, name, sha256, words):
     lab.put(server.folder, "a.csv", CONTENT)
-    with pytest.raises(Problem, match=words) as caught:
+    with pytest.raises(InputError, match=words) as caught:
         download("responses/a.csv", f"{server.url}/{name}", sha256, str(tmp_path / "a"))
     assert "secret" not in str(caught.value)
     assert not [path for path in tmp_path.rglob("*") if not path.is_dir()]

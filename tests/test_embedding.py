@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 
 import lab
 from lab import REAL_VIDEOS, clip_of
-from robopref.problems import Problem
+from robopref.core.errors import InputError
 from robopref.video import int8, vgg
 from robopref.video.autoencoder import embed
 from robopref.video.vgg import Extractor, arithmetic
@@ -53,7 +53,7 @@ def test_a_local_file_gives_torchvisions_own_network(tmp_path, backbone):
         maps = Extractor.load(backbone, weights, *path).network(vgg.normalised(frames))
         assert (maps - expected).norm() < tolerance * expected.norm()
     other = "vgg16" if backbone == "vgg11" else "vgg11"
-    with pytest.raises(Problem, match=f"weights of {other}"):
+    with pytest.raises(InputError, match=f"weights of {other}"):
         Extractor.load(other, weights, *FLOATS)
 
 
@@ -68,7 +68,7 @@ def test_softening_is_a_gaussian_blur():
 def test_a_setting_forces_floats_and_a_missing_gpu_is_no_silent_swap(monkeypatch):
     assert arithmetic("float32") == FLOATS
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    with pytest.raises(Problem, match="no GPU"):
+    with pytest.raises(InputError, match="no GPU"):
         arithmetic(gpu=True)
     monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "DEFAULT")
     assert arithmetic() == FLOATS
@@ -113,7 +113,7 @@ def test_motion_counts_for_more_than_the_background():
 @pytest.mark.parametrize(("differ", "steps"), [(0, 150), (1, 1)])
 def test_a_collapsed_posterior_is_no_result(differ, steps):
     rng = np.random.default_rng(0)
-    with pytest.raises(Problem, match="collapsed"):
+    with pytest.raises(InputError, match="collapsed"):
         embed(rng.normal(size=(8, 40)) + differ * rng.normal(size=(5, 8, 40)), 4, steps, 0)
 
 

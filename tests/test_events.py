@@ -134,7 +134,7 @@ def test_lost_events_are_counted(tmp_path):
     put(tmp_path, "eeg/01_events.tsv", events)
     record(tmp_path, "eeg/01.fif", raw.set_annotations(mne.Annotations([19.5], 0, "BAD boundary")))
     assert stages.windows(tmp_path, **CODES).comparisons["has_statement"].sum() == 36
-    assert sorted(stages.stock(tmp_path, **CODES).findings.notes) == [
+    assert sorted(stages.checked(tmp_path, **CODES).findings.notes) == [
         "eeg/01.fif: left out 1 statement across a break in the recording.",
         "eeg/01.fif: left out 1 statement past an end of the recording.",
         "eeg/01.fif: left out 2 statements without an onset.",

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from robopref import tsv
-from robopref.locations import ROOT
-from robopref.planning.locate import locate
-from robopref.planning.plan import Plan
+from robopref import read_results
+from robopref.io.locations import ROOT
+from robopref.runner.locate import locate
+from robopref.runner.plan import Plan
 
 EXAMPLE = ROOT / "examples" / "error-potentials"
 RATE, TRIALS = 256, 80
@@ -86,6 +86,7 @@ def test_the_example_names_twelve_participants(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("snakemake"), reason="needs Snakemake: use ./run pytest")
+@pytest.mark.workflow
 def test_the_workflow_downloads_and_decodes_it(mirror, tmp_path):
     served, study = mirror
     path = served / urlsplit(rows(study)[0]["url"]).path.lstrip("/")
@@ -95,6 +96,6 @@ def test_the_workflow_downloads_and_decodes_it(mirror, tmp_path):
     command += ["--directory", tmp_path, "--config", f"study={study}", f"results={results}"]
     subprocess.run(command, cwd=ROOT, check=True)
 
-    assert tsv.read(results / "decoding/quality.tsv")["channels"].tolist() == [len(EEG)]
-    predictions = tsv.read(results / "decoding/predictions.tsv").query("decoder == 'xdawn'")
+    assert read_results(results)["decoding/quality"]["channels"].tolist() == [len(EEG)]
+    predictions = read_results(results)["decoding/predictions"].query("decoder == 'xdawn'")
     assert np.mean((predictions["p_agree"] < 0.5) == errors) > 0.85

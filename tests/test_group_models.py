@@ -138,11 +138,11 @@ def test_one_lucky_win_does_not_make_a_favourite():
 
 
 def test_every_pair_is_held_out_once_and_is_then_unseen():
-    def edges(some):
-        return set(zip(some.owner, some.winner, some.loser, strict=True))
+    def edges(subset):
+        return set(zip(subset.owner, subset.winner, subset.loser, strict=True))
 
     everyone = simulate(0, 10, 6, asked=7).graphs
-    folds = validation.deal(everyone, rng())
+    folds = validation.make_folds(everyone, rng())
     assert sum(len(fold.held_out.owner) for fold in folds) == 70
     assert set.union(*(edges(fold.held_out) for fold in folds)) == edges(everyone)
     assert all(edges(fold.seen) == edges(everyone) - edges(fold.held_out) for fold in folds)

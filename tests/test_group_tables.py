@@ -1,15 +1,13 @@
 """The whole analysis, from the table of preferences to the result tables and the report."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from group_cohorts import simulate
-from robopref import tsv
-from robopref.group import columns
+from reports import written
 from robopref.report.group import text as group_text
 from robopref.report.group.checks import agreement_figures, held_out_figures
 from robopref.report.group.listings import group_tables
@@ -17,7 +15,6 @@ from robopref.report.group.people import centre_figures, team_figures
 from robopref.report.group.polytopes import polytope_figures
 from robopref.report.group.slabs import slab_figures
 from robopref.report.group.space import drawn_blocks
-from robopref.report.results import Results
 
 ANGLES = np.arange(6) * np.pi / 3
 LAYOUTS = {
@@ -52,11 +49,7 @@ def report_of(tables, folder):
     level = pd.DataFrame({"item": simulate(0, 1, 8).items, "score": 0, "n": 1})
     ranked = ranked.merge(level, "cross")
     named = {f"group/{name}": table for name, table in tables.items()}
-    paths = {}
-    for name, table in (named | {"ranking/population": ranked}).items():
-        tsv.write(path := folder / f"{name.replace('/', '-')}.tsv", table)
-        paths[name] = str(path)
-    results = Results(paths)
+    results = written(named | {"ranking/population": ranked}, folder)
     headline = " ".join([*group_text.who_differs(results), *group_text.how_cohesive(results)])
     caveats = " ".join(group_text.caveats(results))
     cells = [cell for one in group_tables(results) for row in one.rows for cell in row]
@@ -175,11 +168,3 @@ def test_centres_from_eeg_agree_with_the_buttons_as_far_as_the_decoder_does(tmp_
     missed = tables["edges"].query("feedback == 'statement' and miss > 0")
     assert (missed["weight"] < 0.5).mean() > 0.9
     assert "agreement" in report_of(tables, tmp_path)[2]
-
-
-def test_the_manual_names_every_column():
-    manual = (Path(__file__).parents[1] / "docs/group.md").read_text(encoding="utf-8")
-    for table in columns.COLUMNS:
-        section = manual.split(f"### {table}.tsv")[1].split("\n#")[0]
-        names = {re.sub("_(low|high)$", "", name) for name in columns.headings(table, 1)}
-        assert names - {"block", "feedback"} <= set(re.findall(r"`(\w+)`", section)), table

@@ -14,12 +14,13 @@ import yaml
 import stages
 from group_cohorts import simulate
 from lab import ROOT, put
-from robopref import progress
+from robopref.core import progress
+from robopref.core.items import Items
+from robopref.core.parallel import in_parallel
+from robopref.core.preferences import Preferences
 from robopref.group.tables import analyse_group
-from robopref.parallel import in_parallel
-from robopref.planning.resources import needs
 from robopref.ranking.tables import rank_people
-from robopref.stimuli import Stimuli
+from robopref.runner.resources import needs
 
 
 def test_tasks_come_back_in_order_and_their_faults_too():
@@ -34,7 +35,7 @@ def test_tasks_come_back_in_order_and_their_faults_too():
 def test_the_tables_do_not_depend_on_the_number_of_processes():
     cohorts = {name: simulate(seed, 6, flipped=0.1) for seed, name in enumerate("abc")}
     answers = pd.concat(one.table().assign(block=name) for name, one in cohorts.items())
-    given = answers, {name: list(one.items) for name, one in cohorts.items()}, Stimuli()
+    given = Preferences.of(answers), Items()
     settings = {"group": {"space": None, "dimensions": 2, "team_size": None}, "seed": 0}
     one, two = (
         rank_people(*given, processes=n) | analyse_group(*given, {}, settings, n) for n in (1, 2)
@@ -46,12 +47,13 @@ def test_the_tables_do_not_depend_on_the_number_of_processes():
 
 def test_resources_grow_with_the_input_and_double_on_a_retry(tmp_path):
     megabyte = str(put(tmp_path, "data", bytes(10**6)))
-    asked = needs({"a.edf": megabyte, "b.XDF": megabyte}, mem_mb=100, minutes=5, mem_a_mb=2)
+    asked = needs({"a.edf": megabyte, "b.XDF": megabyte}, mem_mb=100, minutes=5, mem_per_input_mb=2)
     inputs = [megabyte, tmp_path / "not yet made"]
     assert [asked["mem_mb"](None, inputs, attempt) for attempt in (1, 2)] == [120, 240]
     assert asked["runtime"](None, inputs, 3) == 20
 
 
+@pytest.mark.workflow
 def test_every_job_declares_its_memory_and_the_profiles_agree(tmp_path):
     plan = stages.snakemake(tmp_path, None, "out", "--dry-run")
     jobs = re.findall(r"(?m)^(?:local)?rule (?!all)\w+:\n((?:    .*\n)+)", plan)
@@ -65,6 +67,7 @@ def test_every_job_declares_its_memory_and_the_profiles_agree(tmp_path):
     assert slurm["groups"].keys() <= stages.jobs(plan).keys()
 
 
+@pytest.mark.workflow
 def test_our_activation_sets_what_condas_own_does():
     base = subprocess.check_output(["conda", "info", "--base"], text=True).strip()
     ours = f". {base}/bin/activate"

@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from robopref.cohort import PREFERENCE
-from robopref.locations import ROOT
+from robopref.core.items import Items
+from robopref.core.preferences import Preferences
+from robopref.core.tables.cohort import PREFERENCES
+from robopref.io.locations import ROOT
 from robopref.ranking.live import LiveRanker
 from robopref.ranking.tables import rank_people
-from robopref.stimuli import Stimuli
 
 PLACES = {"a": [0.0, 1], "b": [1.0, 3], "c": [2.0, 0], "d": [4.0, 2]}
 
@@ -23,9 +24,11 @@ def test_it_agrees_with_the_workflow():
     for answer in answers:
         ranker.tell(*answer)
         ranker.ask()
-    table = pd.DataFrame([("1", "x", "", "answer", *one) for one in answers], columns=PREFERENCE)
-    stimuli = Stimuli(features=pd.DataFrame(PLACES, ["x", "y"]).to_dict())
-    tables = rank_people(table, {"x": list(PLACES)}, stimuli)
+    table = pd.DataFrame(
+        [("1", "x", "", "answer", *one) for one in answers], columns=list(PREFERENCES.columns)
+    )
+    stimuli = Items(features=pd.DataFrame(PLACES, ["x", "y"]).to_dict())
+    tables = rank_people(Preferences(table, {"x": list(PLACES)}), stimuli)
     ranks = tables["ranks"].query("ranker == 'bayes'").set_index("item")
     assert ranker.scores() == pytest.approx(ranks["score"].to_dict(), abs=1e-4)
     assert ranker.p_best() == pytest.approx(ranks["p_best"].to_dict(), abs=0.005)

@@ -13,11 +13,12 @@ import yaml
 import lab
 import stages
 from lab import ROOT
-from robopref import __version__, cli
-from robopref.planning.locate import locate
-from robopref.planning.settings import checked
+from robopref import __version__
+from robopref.runner import cli
+from robopref.runner.locate import locate
+from robopref.study.settings import checked
 
-pytestmark = pytest.mark.xdist_group("package")
+pytestmark = [pytest.mark.workflow, pytest.mark.xdist_group("package")]
 
 
 def shell(folder, script, venv="lab"):

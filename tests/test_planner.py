@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from robopref import tsv
-from robopref.cohort import HEADLINE_DECODER
+from robopref.core.errors import InputError
+from robopref.core.methods import HEADLINE_DECODER
+from robopref.io import tsv
 from robopref.planner.assumptions import Assumptions, assume
 from robopref.planner.cohort import decode, draw_cohort, schedule
 from robopref.planner.earlier import earlier_tables
 from robopref.planner.forecast import estimated_spread, forecast
-from robopref.problems import Problem
 from robopref.report.papers.planner import planner_figures
 from robopref.report.results import Results
 
@@ -74,7 +74,7 @@ def test_larger_studies_do_better_and_are_drawn():
     assert large["spread_error"] < 0.3
     assert not small["spread_error"] < 0.3  # it may have no estimate at all
 
-    (picture,) = planner_figures(Results({}, {f"planner/{n}": t for n, t in tables.items()}))
+    (picture,) = planner_figures(Results({f"planner/{n}": t for n, t in tables.items()}))
     assert picture.figure.axes[2].lines[-1].get_ydata()[-1] == large["spread_error"]
     assert "6 items, 80% of answers right" in picture.caption
 
@@ -97,8 +97,8 @@ def test_an_earlier_study_gives_the_accuracies_and_the_spread(tmp_path):
 
 
 def test_a_folder_without_results_or_with_foreign_tables_is_named(tmp_path):
-    with pytest.raises(Problem, match="holds no decoder's accuracy"):
+    with pytest.raises(InputError, match="holds no decoder's accuracy"):
         from_results(tmp_path / "nowhere")
     tsv.write(tmp_path / "decoding/scores.tsv", pd.DataFrame({"other": [1]}))
-    with pytest.raises(Problem, match=r"scores\.tsv: cannot be read"):
+    with pytest.raises(InputError, match=r"scores\.tsv: cannot be read"):
         from_results(tmp_path)

@@ -11,12 +11,12 @@ import yaml
 import lab
 import stages
 from lab import ROOT, put
-from robopref.planning.code import reached_from
-from robopref.planning.ledger import Ledger
-from robopref.planning.locate import locate
-from robopref.planning.settings import schema
-from robopref.problems import Problem
+from robopref.core.errors import InputError
+from robopref.runner.code import reached_from
+from robopref.runner.ledger import Ledger
+from robopref.runner.locate import locate
 from robopref.study.inventory import take_inventory
+from robopref.study.settings import schema
 
 LIBRARY = ROOT / "workflow" / "robopref"
 
@@ -28,7 +28,7 @@ def study(tmp_path):
 
 
 def refusal(**config):
-    with pytest.raises((Problem, ExceptionGroup)) as caught:
+    with pytest.raises((InputError, ExceptionGroup)) as caught:
         locate(config)
     return "\n".join(map(str, getattr(caught.value, "exceptions", [caught.value])))
 
@@ -75,15 +75,13 @@ def test_faulty_settings_are_refused(study, text, words):
     assert words in refusal(study=str(study))
 
 
-def test_the_schema_the_defaults_and_the_manual_agree():
+def test_the_schema_and_the_defaults_agree():
     defaults = yaml.safe_load((ROOT / "config/config.yaml").read_text())
-    manual = (ROOT / "docs/settings.md").read_text()
     for name, rule in leaves(schema()):
         value = defaults
         for key in name.split("."):
             value = value[key]
         assert value == rule["default"], name
-        assert re.search(rf"\| `{name}` \|.*\| {re.escape(rule['description'])}", manual), name
 
 
 def test_the_demo_stands_in_only_for_an_unnamed_empty_study(tmp_path, monkeypatch):
@@ -175,7 +173,7 @@ def test_sources_cannot_reach_outside(study, row, words):
 def test_the_results_folder_keeps_to_its_study_and_its_own_files(study, tmp_path):
     results = tmp_path / "out"
     mine = [put(results, name, "mine") for name in ("report.html", "ranking/notes.txt")]
-    with pytest.raises(Problem, match=r"already holds report\.html.*results="):
+    with pytest.raises(InputError, match=r"already holds report\.html.*results="):
         Ledger(results, study).refuse_to_overwrite({"report.html"})
     Ledger(results, study).settle({"ranking/ranks.tsv", "work/x/a.npz"})
     made = [put(results, name, "") for name in ("ranking/ranks.tsv", "work/x/a.npz.partial")]
@@ -188,9 +186,9 @@ def test_the_results_folder_keeps_to_its_study_and_its_own_files(study, tmp_path
         False,
     ]
     for other in (tmp_path / "another", None):
-        with pytest.raises(Problem, match=r"holds the results of .*results="):
+        with pytest.raises(InputError, match=r"holds the results of .*results="):
             Ledger(results, other)
-    with pytest.raises(Problem, match="inside the study"):
+    with pytest.raises(InputError, match="inside the study"):
         Ledger(study / "results", study)
 
 
@@ -221,7 +219,7 @@ def pins(name):
 
 def steps():
     rules = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
-    declared = re.findall(r'plan\.step\(\s*"(\w+)",\s*env="([\w-]+)"', rules)
+    declared = re.findall(r'plan\.add_step\(\s*"(\w+)",\s*env="([\w-]+)"', rules)
     return [*declared, ("vgg_features", "video")]
 
 
@@ -242,7 +240,7 @@ def test_each_environment_pins_what_its_script_imports(script, env):
 def test_data_flows_one_way():
     for path in LIBRARY.rglob("*.py"):
         assert "snakemake" not in imports(path), path
-    for script in ("take_stock", "cut_windows", "classify", "rank_items", "analyse_group"):
+    for script in ("check_study", "cut_windows", "classify", "rank_items", "analyse_group"):
         reached = reached_from(ROOT / "workflow/scripts" / f"{script}.py")
         assert not any(path.parent.name in ("simulate", "report") for path in reached), script
     assert LIBRARY / "eeg/filtering.py" in reached_from(ROOT / "workflow/scripts/cut_windows.py")

@@ -11,12 +11,13 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import ndcg_score
 
-from robopref.cohort import PREFERENCE
+from robopref.core.items import Items
+from robopref.core.preferences import Preferences
+from robopref.core.tables.cohort import PREFERENCES
 from robopref.ranking import metrics, rankers
 from robopref.ranking.bradley_terry import PRIOR_DEVIATION, bradley_terry
 from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.tables import rank_people, rank_population
-from robopref.stimuli import Stimuli
 
 NO_FEATURES = np.zeros((0, 0))
 
@@ -87,8 +88,11 @@ def test_tables_tie_despite_rounding_and_score_each_person_by_their_own_target()
     answers = [("a", "c", 0.6), ("a", "c", 0.7), ("b", "c", 0.8)]  # 0.1 + 0.2 against 0.3
     rows = [(who, "x", "", "answer", *one) for who in "123" for one in answers]
     places = {name: {"f": float(place)} for place, name in enumerate("abc")}
-    stimuli = Stimuli(features=places, targets={"x": {"1": "a", "2": "c"}})
-    tables = rank_people(pd.DataFrame(rows, columns=PREFERENCE), {"x": list("abc")}, stimuli)
+    stimuli = Items(features=places, targets={"x": {"1": "a", "2": "c"}})
+    tables = rank_people(
+        Preferences(pd.DataFrame(rows, columns=list(PREFERENCES.columns)), {"x": list("abc")}),
+        stimuli,
+    )
     ranks, scores = (tables[n].query("ranker == 'borda_confidence'") for n in ("ranks", "scores"))
     assert ranks["rank"].tolist() == [1, 1, 3] * 3
     assert scores.set_index("participant")["regret"].to_dict() == {"1": 0.5, "2": 1.5}
@@ -139,7 +143,12 @@ def test_awkward_graphs_give_finite_scores_and_wide_errors(rows, order, unsure):
 
 def test_anonymous_answers_rank_the_population_alone():
     rows = [("", "x", "", "answer", "a", "b", p) for p in (1.0, 1.0, 1.0, 0.0)]
-    preferences, candidates = pd.DataFrame(rows, columns=PREFERENCE), {"x": ["a", "b"]}
-    scores = rank_population(preferences, candidates)["score"]
+    preferences, candidates = (
+        pd.DataFrame(rows, columns=list(PREFERENCES.columns)),
+        {"x": ["a", "b"]},
+    )
+    scores = rank_population(Preferences(preferences, candidates))["score"]
     assert scores[0] - scores[1] == pytest.approx(np.log(3), rel=0.01)
-    assert all(table.empty for table in rank_people(preferences, candidates, Stimuli()).values())
+    assert all(
+        table.empty for table in rank_people(Preferences(preferences, candidates), Items()).values()
+    )

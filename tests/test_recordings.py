@@ -11,7 +11,7 @@ import pytest
 import lab
 import stages
 from lab import CODES, put, record
-from robopref.problems import Problem
+from robopref.core.errors import InputError
 from robopref.study.files import File, staged
 from robopref.study.recordings.channels import sort_channels, standard_name
 from robopref.study.recordings.formats import open_run
@@ -95,7 +95,7 @@ def test_a_renamed_brainvision_triplet_does_not_read_its_old_namesakes(tmp_path,
     assert_same(tmp_path, clean)
     record(tmp_path, "eeg/old.vhdr", lab.oddball(seed=1))
     inventory, settings = stages.found(tmp_path, **CODES)
-    windows = stages.cut_windows(inventory.eeg["01"], settings)
+    windows = stages.read_windows(inventory.eeg["01"], settings)
     np.testing.assert_allclose(windows.statement, clean.statement, atol=1e-3)
 
 
@@ -128,7 +128,7 @@ def test_untyped_other_channels_are_listed_and_never_decoded(tmp_path, raw, clea
     record(tmp_path, "eeg/01.vhdr", lab.with_data(raw, data, raw.ch_names + extra))
     windows = assert_same(tmp_path, clean)
     assert windows.unused.keys() == {name.upper() for name in extra}
-    assert "VEOG (an eye channel)" in stages.stock(tmp_path, **CODES).findings.notes[0]
+    assert "VEOG (an eye channel)" in stages.checked(tmp_path, **CODES).findings.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ def test_an_empty_or_truncated_file_fails_only_its_owner(tmp_path, raw, name, ke
     path = record(tmp_path, f"eeg/{name}", raw)
     path = path.with_suffix(".eeg") if name.endswith("vhdr") else path
     path.write_bytes(path.read_bytes()[: int(path.stat().st_size * kept)])
-    findings = stages.stock(tmp_path, **CODES).findings
+    findings = stages.checked(tmp_path, **CODES).findings
     assert list(findings.failures) == ["01"]
     assert "eeg/01." in findings.failures["01"][0]
     assert "again" in findings.failures["01"][0]
@@ -282,7 +282,7 @@ def test_real_files_open(name, rate, eeg, marker):
     [("empty_streams.xdf", "eeg.stream"), ("clock_resets.xdf", "Samples were lost")],
 )
 def test_unusable_real_xdf_files_are_named(name, words):
-    with pytest.raises(Problem, match=words):
+    with pytest.raises(InputError, match=words):
         open_run(File(name, str(lab.shared("files", "eeg", name))), [], None)
 
 

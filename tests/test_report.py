@@ -13,19 +13,16 @@ import stages
 from group_cohorts import simulate
 from lab import put
 from reports import put_answers, report
-from robopref import store
-from robopref.check import checksums
-from robopref.cohort import PREDICTION
+from robopref.core.tables import cohort, decoding
 from robopref.eeg import signal_quality
-from robopref.eeg.participant import with_windows
-from robopref.eeg.scores import score_predictions
-from robopref.eeg.tables import decoder_tables, signal_tables
+from robopref.io import store
 from robopref.report import folder, style
 from robopref.report.group import viewer
 from robopref.report.people.sheet import sheet_figures
-from robopref.report.provenance.rule_graph import direct_parents
+from robopref.report.provenance.rule_graph import rule_figures
 from robopref.report.ranking import clips
 from robopref.report.results import Results
+from robopref.study.check import checksums
 from robopref.study.files import File
 from stages import table
 
@@ -40,7 +37,6 @@ def figures(page):
     return {path.stem for path in page.parent.glob("figures/*.svg")}
 
 
-NO_PREDICTIONS = pd.DataFrame(columns=PREDICTION)
 SMALL = simulate(0, 6).table()
 
 
@@ -123,18 +119,14 @@ def test_an_excluded_participant_has_a_spectrum_and_their_worst_channel_is_named
     data[lab.CHANNELS.index("O1")] += 80e-6 * np.sin(2 * np.pi * 12 * raw.times)
     data[lab.CHANNELS.index("C3")] = 0
     lab.record(tmp_path, "eeg/01.fif", lab.with_data(raw, data))
-    inventory, settings = stages.found(tmp_path, **lab.CODES)
-    record = with_windows("01", inventory.eeg["01"], settings)
-    tables = signal_tables([record]) | decoder_tables([], score_predictions(NO_PREDICTIONS))
+    settings, tables = stages.found(tmp_path, **lab.CODES)[1], stages.decode(tmp_path, **lab.CODES)
     spectrum = tables["spectra"].set_index("hz")["highest"]
     assert spectrum.idxmax() == 12
     assert spectrum.loc[10:14].sum() == pytest.approx(80**2 / 2, rel=0.05)  # bins are 1 Hz wide
     assert spectrum.index.max() < signal_quality.HIGHEST_HZ
 
-    read = {f"decoding/{name}": rows for name, rows in tables.items()}
-    read["decoding/quality"] = pd.DataFrame([record["quality"]]).assign(participant="01")
-    read["participants"] = pd.DataFrame([vars(record["status"])]).assign(participant="01")
-    (sheet,) = sheet_figures(Results({}, read), "01", settings["artifacts"])
+    read = {schema.name: tables[schema.key] for schema in cohort.TABLES + decoding.TABLES}
+    (sheet,) = sheet_figures(Results(read), "01", settings["artifacts"])
     assert sheet.choice == "01 (excluded)"
     assert all(said in sheet.svg(False).decode() for said in (">O1<", "C3 (flat)", "40 statements"))
 
@@ -142,8 +134,8 @@ def test_an_excluded_participant_has_a_spectrum_and_their_worst_channel_is_named
 def test_only_new_and_changed_files_are_hashed(tmp_path, monkeypatch):
     def hashed(*names):
         read.clear()
-        with store.remembering(tmp_path / "memory") as recall:
-            found = checksums.checksums([File(n, str(tmp_path / n)) for n in names], recall)
+        with store.disk_cache(tmp_path / "memory") as cached:
+            found = checksums.checksums([File(n, str(tmp_path / n)) for n in names], cached)
         return dict(zip(found["file"], found["sha256"], strict=True))
 
     read, real = [], checksums._read
@@ -157,9 +149,12 @@ def test_only_new_and_changed_files_are_hashed(tmp_path, monkeypatch):
 
 
 def test_the_rule_graph_leaves_out_only_what_is_implied():
-    direct = direct_parents({"d": ["a", "b", "c"], "b": ["a"], "c": [], "a": []})
-    assert direct == {"a": [], "b": ["a"], "c": [], "d": ["b", "c"]}
-    assert list(direct)[-1] == "d"
+    after = {"d": ["a", "b", "c"], "b": ["a"], "c": [], "a": []}
+    (picture,) = rule_figures([{"rule": r, "after": own, "jobs": 1} for r, own in after.items()])
+    (axes,) = picture.figure.axes
+    depth = {text.get_text(): text.get_position()[1] for text in axes.texts}
+    assert depth["a"] == depth["c"] < depth["b"] < depth["d"]
+    assert len(axes.patches) == 3  # no arrow from a to d
 
 
 class Folder:

@@ -15,6 +15,8 @@ import stages
 from lab import put
 from stages import all_tables, jobs, snakemake
 
+pytestmark = pytest.mark.workflow
+
 PERSONAL = ("cut_windows", "extract_features", "classify")
 
 

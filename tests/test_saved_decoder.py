@@ -7,9 +7,9 @@ import pytest
 
 import lab
 import stages
-from robopref import store
+from robopref.core.errors import InputError
 from robopref.eeg.saved import Decoder
-from robopref.problems import Problem
+from robopref.io import store
 
 FORMAT_1 = lab.ROOT / "tests" / "data" / "decoder-format-1.npz"
 
@@ -20,7 +20,7 @@ def test_a_saved_decoder_repeats_the_workflows_predictions_of_unlabelled_blocks(
     events.loc[events["block"] == "b5", "agreed"] = pd.NA
     lab.put_session(tmp_path, "01", raw, events)
     tables = stages.decode(tmp_path)
-    store.save(tmp_path / "01.npz", {"format": 1, "model": tables["models"]["01"]})
+    Decoder(tables["models"]["01"]).save(tmp_path / "01.npz")
     decoder = Decoder.load(tmp_path / "01.npz")
 
     new = events[events["block"] == "b5"]
@@ -45,9 +45,9 @@ def test_a_saved_decoder_repeats_the_workflows_predictions_of_unlabelled_blocks(
         np.testing.assert_allclose(
             decoder.predict(renamed, **arguments), expected.get_group(feedback), atol=1e-4
         )
-    with pytest.raises(Problem, match="lacks Cz"):
+    with pytest.raises(InputError, match="lacks Cz"):
         decoder.predict(raw.copy().drop_channels("Cz"), [10])
-    with pytest.raises(Problem, match="past an end"):
+    with pytest.raises(InputError, match="past an end"):
         decoder.predict(raw, [5000])
 
 
@@ -61,9 +61,9 @@ def test_a_decoder_of_ready_epochs_takes_epochs(tmp_path):
     lab.record(tmp_path, "eeg/01-epo.fif", epochs(raw)[:40])
     decoder, new = Decoder(stages.decode(tmp_path, **lab.CODES)["models"]["01"]), epochs(raw)[40:]
     assert np.mean((decoder.predict_epochs(new) > 0.5) == (new.events[:, 2] == 4)) > 0.8
-    with pytest.raises(Problem, match="other sample times"):
+    with pytest.raises(InputError, match="other sample times"):
         decoder.predict_epochs(new.resample(100))
-    with pytest.raises(Problem, match="predict_epochs"):
+    with pytest.raises(InputError, match="predict_epochs"):
         decoder.predict(raw, [10])
 
 
@@ -79,8 +79,8 @@ def test_format_1_still_opens_and_predicts_the_same():
 
 def test_pickles_and_newer_formats_are_refused(tmp_path):
     np.savez(tmp_path / "pickled.npz", outline=np.array([{"format": 1}], dtype=object))
-    with pytest.raises(Problem, match="allow_pickle"):
+    with pytest.raises(InputError, match="allow_pickle"):
         Decoder.load(tmp_path / "pickled.npz")
     store.save(tmp_path / "newer.npz", {"format": 99, "model": {}})
-    with pytest.raises(Problem, match="newer format 99"):
+    with pytest.raises(InputError, match="newer format 99"):
         Decoder.load(tmp_path / "newer.npz")

@@ -5,8 +5,8 @@ import pytest
 import lab
 import stages
 from lab import put
-from robopref.check.text import check_text
 from robopref.group.trust import trust_scores
+from robopref.study.check.text import check_text
 
 PAIR = {"1": "herding", "2": "line", "3": "tie"}
 SCALE = {"scale": [0, 100], "reverse": []}
@@ -60,21 +60,23 @@ def export(folder, layout, rows=ANSWERS, name="export"):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts(tmp_path, layout):
     export(tmp_path, layout)
-    stock = stages.stock(tmp_path, **described(layout, participant="ResponseId"))
-    assert stock.answers.to_numpy().tolist() == [
+    checked = stages.checked(tmp_path, **described(layout, participant="ResponseId"))
+    assert checked.answers.to_numpy().tolist() == [
         ["R_a", "all", "herding", "line", 1],
         ["R_b", "all", "herding", "line", 0.5],
     ]
-    assert trust_scores(stock.ratings)["trust"].tolist() == [80, 20]
+    assert trust_scores(checked.ratings)["trust"].tolist() == [80, 20]
     previews = "2 previews, " * layout.startswith("qualtrics")
-    assert stock.findings.notes == [f"responses/export.csv: left out {previews}1 empty response."]
-    assert not any(secret in repr(vars(stock)) + check_text(stock) for secret in PRIVATE.split(","))
+    assert checked.findings.notes == [f"responses/export.csv: left out {previews}1 empty response."]
+    assert not any(
+        secret in repr(vars(checked)) + check_text(checked) for secret in PRIVATE.split(",")
+    )
 
 
 def test_an_older_export_beside_a_newer_without_ids(tmp_path):
     export(tmp_path, "google forms", ANSWERS[:1], "january")
     export(tmp_path, "google forms", ANSWERS, "march")
-    assert list(stages.stock(tmp_path, **described("google forms")).found) == [
+    assert list(stages.checked(tmp_path, **described("google forms")).found) == [
         "respondent-1",
         "respondent-2",
     ]
@@ -114,5 +116,5 @@ def test_real_exports(tmp_path, name, column, person, first):
     put(tmp_path, f"responses/{name}", lab.shared("files", "survey", name).read_bytes())
     meaning = dict.fromkeys(["1", "Satisfied", "Very satisfied"], "a") | {"Neither/nor": "tie"}
     meaning |= dict.fromkeys(["2", "Dissatisfied", "Very dissatisfied"], "b")
-    stock = stages.stock(tmp_path, survey={"participant": person, "pairs": {column: meaning}})
-    assert stock.answers.iloc[0].tolist() == [first, "all", "a", "b", 0]
+    checked = stages.checked(tmp_path, survey={"participant": person, "pairs": {column: meaning}})
+    assert checked.answers.iloc[0].tolist() == [first, "all", "a", "b", 0]

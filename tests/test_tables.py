@@ -11,8 +11,9 @@ import pytest
 import lab
 import stages
 from lab import put
-from robopref import tsv
+from robopref.core.tables.ranking import RANKS
 from robopref.group.trust import trust_scores
+from robopref.io import tsv
 from robopref.study import limits
 
 CLEAN = "participant,block,item_a,item_b,p_a\n007,Ü,Café,b,0.25\nZoë,Ü,b,Café,1\nNA,Ü,Café,c,0.5\n"
@@ -25,10 +26,10 @@ SCALE = {"questionnaire": {"scale": [1, 11], "reverse": ["Q2"]}}
 
 
 def answers(folder, **settings):
-    stock = stages.stock(folder, **settings)
-    assert not stock.findings.blockers
-    assert not stock.findings.failures
-    return stock.answers.to_numpy().tolist()
+    checked = stages.checked(folder, **settings)
+    assert not checked.findings.blockers
+    assert not checked.findings.failures
+    return checked.answers.to_numpy().tolist()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -81,9 +82,9 @@ def test_ids_are_kept_as_typed_in_the_results(tmp_path):
         "@x",
     ]
     put(tmp_path, "responses/a.csv", lab.answers(ids))
-    assert set(stages.stock(tmp_path).found) == set(ids)
+    assert set(stages.checked(tmp_path).found) == set(ids)
     tsv.write(tmp_path / "t.tsv", pd.DataFrame({"participant": ids, "score": -1.5}))
-    assert tsv.read(tmp_path / "t.tsv")["participant"].tolist() == ids
+    assert tsv.read(tmp_path / "t.tsv", RANKS)["participant"].tolist() == ids
     cells = [line.split("\t")[0] for line in (tmp_path / "t.tsv").read_text().splitlines()]
     assert [cell for cell in cells if cell[0] in "=+-@"] == ["-3"]
 
@@ -111,7 +112,7 @@ def test_every_problem_is_named_at_once_and_fails_only_its_owner(tmp_path):
         "responses/b.csv",
         "participant,item_a,item_b,p_a\n4,London,Paris,80\n5,London,Paris,high\n",
     )
-    findings = stages.stock(tmp_path).findings
+    findings = stages.checked(tmp_path).findings
     assert (sorted(findings.failures), findings.blockers) == (["1", "3", "4", "5"], [])
     assert findings.failures["1"][0].startswith(
         "responses/a.csv, line 2: the choice 'Lodnon' is neither 'London' nor 'Paris'. "
@@ -134,7 +135,7 @@ def test_every_problem_is_named_at_once_and_fails_only_its_owner(tmp_path):
 )
 def test_an_unusable_file_stops_the_run(tmp_path, content, words):
     put(tmp_path, "responses/a.csv", content)
-    assert words in stages.stock(tmp_path).findings.blockers[0]
+    assert words in stages.checked(tmp_path).findings.blockers[0]
 
 
 def test_numbers_remarks_and_row_numbers_in_features(tmp_path):
@@ -156,7 +157,7 @@ def test_an_ambiguous_number_is_not_guessed(tmp_path):
 def test_lookalike_ids_are_neither_joined_nor_split(tmp_path):
     put(tmp_path, "responses/a.csv", lab.answers(["01", "ann", "10"]))
     put(tmp_path, "questionnaires/q.csv", "participant,trust\n1,50\nAnn,60\n10,70\n")
-    failures = stages.stock(tmp_path).findings.failures
+    failures = stages.checked(tmp_path).findings.failures
     assert sorted(failures) == ["01", "1", "Ann", "ann"]
     assert "'01' (responses/a.csv) and '1' (questionnaires/)" in failures["1"][0]
 
@@ -167,10 +168,10 @@ def test_nobody_is_counted_twice(tmp_path):
     for name, export in (("a-old", older), ("b-new", newer), ("b-new copy", newer)):
         put(tmp_path, f"responses/{name}.csv", export)
     assert len(answers(tmp_path)) == len(newer)
-    assert len(stages.stock(tmp_path).findings.notes) == 2
+    assert len(stages.checked(tmp_path).findings.notes) == 2
     put(tmp_path, "responses/second-session.csv", lab.answers(["01"], seed=1))
     assert len(answers(tmp_path)) == len(newer) + 15
-    assert "both count (participants: 01)" in stages.stock(tmp_path).findings.notes[-1]
+    assert "both count (participants: 01)" in stages.checked(tmp_path).findings.notes[-1]
 
 
 def test_an_anonymous_export_dropped_in_twice(tmp_path):
@@ -185,7 +186,7 @@ def test_an_items_letter_case_follows_its_file(tmp_path):
         lab.put_video(tmp_path, f"stimuli/videos/{item}.mp4")
     put(tmp_path, "responses/a.csv", "participant,item_a,item_b,choice\n1,herding,LINE,Line\n")
     assert not stages.problems(tmp_path)
-    assert stages.stock(tmp_path).items == {"herding": "Herding", "line": "line"}
+    assert stages.checked(tmp_path).items == {"herding": "Herding", "line": "line"}
 
 
 def test_an_item_without_a_video(tmp_path):
@@ -193,17 +194,17 @@ def test_an_item_without_a_video(tmp_path):
         lab.put_video(tmp_path, f"stimuli/videos/{item}.mp4")
     rows = "participant,item_a,item_b,choice\n1,herding,line,line\n2,hearding,line,line\n"
     put(tmp_path, "responses/a.csv", rows)
-    (message,) = stages.stock(tmp_path).findings.failures["2"]
+    (message,) = stages.checked(tmp_path).findings.failures["2"]
     assert "line 3: 'hearding' has no video" in message
     assert "Did you mean 'herding'?" in message
     put(tmp_path, "responses/a.csv", rows + "3,hearding,line,line\n")
-    assert stages.stock(tmp_path).findings.blockers == [message]
+    assert stages.checked(tmp_path).findings.blockers == [message]
 
 
 def test_trust_is_scaled_reversed_and_counted(tmp_path):
     put(tmp_path, "questionnaires/a.csv", "participant,q1,q2,q3\n1,11,1,6\n2,,9,2\n3,,,\n")
     put(tmp_path, "questionnaires/b.csv", "participant,trust,comment\n4,37.5,fine\n")
-    scores = trust_scores(stages.stock(tmp_path, **SCALE).ratings)
+    scores = trust_scores(stages.checked(tmp_path, **SCALE).ratings)
     np.testing.assert_allclose(
         scores.iloc[:, 1:], [[250 / 3, 3, 0], [15, 2, 1], [np.nan, 0, 3], [37.5, 1, 0]]
     )

@@ -6,7 +6,7 @@ import pytest
 
 import stages
 from lab import put, straight_path
-from robopref.stimuli import path_distance
+from robopref.core.items import path_distance
 
 EPOCH = 1_700_000_000
 QUATERNION = {"qw": 1.0, "qx": 0.0, "qy": 0.0, "qz": 0.0}
@@ -167,7 +167,7 @@ def test_plotjuggler_with_topics_interleaved(tmp_path):
 def test_a_faulty_file_is_named(tmp_path, change, words):
     put(tmp_path, "stimuli/trajectories/good.csv", straight_path(0.1, seconds=3))
     put(tmp_path, "stimuli/trajectories/odd.csv", change(straight_path(0.2, seconds=3)))
-    (message,) = stages.stock(tmp_path).findings.blockers
+    (message,) = stages.checked(tmp_path).findings.blockers
     assert message.startswith("stimuli/trajectories/odd.csv")
     assert words in message
 

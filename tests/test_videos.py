@@ -136,7 +136,7 @@ def test_broken_and_overlong_videos_are_named(tmp_path, monkeypatch):
     lab.put(tmp_path, "stimuli/videos/cut.mp4", clip.read_bytes()[:500])
     lab.put(tmp_path, "stimuli/videos/list.mp4", "ffconcat version 1.0\nfile long.mp4\n")
     monkeypatch.setattr(limits, "VIDEO_SECONDS", 2)
-    cut, playlist, overlong = stages.stock(tmp_path).findings.blockers
+    cut, playlist, overlong = stages.checked(tmp_path).findings.blockers
     assert "cut.mp4: cannot be read" in cut
     assert "list.mp4: cannot be read" in playlist
     assert "limit of 2 seconds" in overlong

@@ -15,6 +15,8 @@ from lab import put
 from robopref.eeg.saved import Decoder
 from stages import jobs, snakemake, table
 
+pytestmark = pytest.mark.workflow
+
 TINY_DEMO = {
     "demo": "{participants: 2, blocks: 2, respondents: 12}",
     "planner": "{repeats: 2}",
@@ -75,7 +77,7 @@ def test_the_demo_gives_every_rule_work(tmp_path):
     kinds = {"observation", "statement", "combined", "button", "answer"}
     assert set(table(results, "ranking/ranks.tsv")["feedback"]) == kinds
     assert "pyriemann=0.12=" in (results / "environments/decode.txt").read_text()
-    assert all("observation" in Decoder.load(path).model for path in results.glob("decoders/*"))
+    assert all(Decoder.load(path).model.observation for path in results.glob("decoders/*"))
     page, figures = Page(results / "report.html"), list(results.glob("figures/*.svg"))
     assert "Simulated data" in page.text
     assert len(figures) == sum(tag == "img" for tag, _ in page.tags) > 8
@@ -179,7 +181,7 @@ def test_videos_are_redone_one_by_one_and_not_for_a_participant(tmp_path):
     def run(settings=""):
         put(study, "study.yaml", f"video: {{frames: 4, side: 64, steps: 150, {settings}}}")
         ran = jobs(snakemake(tmp_path, study, results))
-        remembered = results.glob("work/vgg_features.*.memory/*")
+        remembered = results.glob("work/vgg_features/cache/*")
         return ran, {(path.name, path.stat().st_mtime_ns) for path in remembered}
 
     _, first = run("precision: float32")
@@ -217,7 +219,7 @@ def test_the_check_lists_every_problem_before_any_heavy_job(tmp_path):
     put(study, "responses/a.csv", "left,right\n")
     put(study, "stimuli/features.csv", "item,size\na,5 kg\n")
     output = snakemake(tmp_path, study, "out", ok=False)
-    assert list(jobs(output)) == ["take_stock"]
+    assert list(jobs(output)) == ["check_study"]
     assert [line.split(":")[0] for line in output.splitlines()[-2:]] == [
         "stimuli/features.csv, line 2",
         "responses/a.csv",

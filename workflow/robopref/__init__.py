@@ -1,3 +1,44 @@
-"""Preferences for robot behaviours, from EEG, button presses and survey answers."""
+"""Preferences for robot behaviours, from EEG, button presses and survey answers.
+
+The public names are imported on first use, so `import robopref` itself loads nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from robopref.api.decoding import decode as decode
+    from robopref.api.group import analyse_group as analyse_group
+    from robopref.api.ranking import rank as rank
+    from robopref.core.errors import InputError as InputError
+    from robopref.eeg.saved import Decoder as Decoder
+    from robopref.io.results import read_results as read_results
+    from robopref.ranking.live import LiveRanker as LiveRanker
 
 __version__ = "0.2.0"
+
+_HOMES = {
+    "Decoder": "eeg.saved",
+    "InputError": "core.errors",
+    "LiveRanker": "ranking.live",
+    "analyse_group": "api.group",
+    "decode": "api.decoding",
+    "rank": "api.ranking",
+    "read_results": "io.results",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'robopref' has no attribute '{name}'")
+    try:
+        return getattr(import_module(f"robopref.{_HOMES[name]}"), name)
+    except ModuleNotFoundError as error:
+        if name in ("Decoder", "decode"):
+            error.add_note("Install robopref with its extra: pip install './robopref[decoder]'")
+        raise
+
+
+def __dir__() -> list[str]:
+    return sorted([*globals(), *_HOMES])

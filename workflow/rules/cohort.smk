@@ -1,41 +1,30 @@
 # All feedback becomes one table of pairwise preferences.
 
-step = plan.step("collect_preferences", env="rank", gathers=True)
+from robopref.core.tables import cohort, decoding
+
+step = plan.add_step(
+    "collect_preferences", env="rank", tables=cohort.TABLES + decoding.TABLES, gathers=True
+)
 
 
 rule collect_preferences:
     """Settle who is included, score the decoders, and gather every preference."""
     input:
-        stock=rules.take_stock.output.stock,
+        this_run.stamp(step),
+        study=rules.check_study.output.study,
+        quality=plan.for_everyone(rules.cut_windows.output.quality),
         decoded=plan.if_planned(rules.pool_decoders.output.decoded),
     output:
-        participants=report(
-            step.result("participants.tsv"), "../report/participants.rst", category="Data quality"
-        ),
-        quality=step.result("decoding/quality.tsv"),
-        channels=step.result("decoding/channels.tsv"),
-        spectra=step.result("decoding/spectra.tsv"),
-        predictions=step.result("decoding/predictions.tsv"),
-        scores=report(
-            step.result("decoding/scores.tsv"), "../report/decoding.rst", category="Decoding"
-        ),
-        comparison=step.result("decoding/comparison.tsv"),
-        checks=step.result("decoding/checks.tsv"),
-        patterns=step.result("decoding/patterns.tsv"),
-        time_courses=step.result("decoding/time_courses.tsv"),
-        evoked=step.result("decoding/evoked.tsv"),
-        topographies=step.result("decoding/topographies.tsv"),
-        learning_curve=step.result("decoding/learning_curve.tsv"),
-        alignment=step.result("decoding/alignment.tsv"),
-        table=step.result("preferences.tsv"),
-        preferences=step.work("preferences.npz"),
+        **in_report(step, participants="Data quality", scores="Decoding"),
+        collected=step.work("preferences.npz"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
         step.conda
     threads: 1
     resources:
-        **needs(mem_mb=2000, minutes=10, mem_a_mb=20, minutes_a_mb=0.1),
+        **needs(mem_mb=2000, minutes=10, mem_per_input_mb=20, minutes_per_input_mb=0.1),
     params:
         **step.params,
     script:

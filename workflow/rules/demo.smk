@@ -1,18 +1,24 @@
 # The simulated study that stands in when there is no other.
 
-from robopref.simulate.layout import TRUTH
+from robopref.core.tables import demo
 
-step = plan.step(
-    "simulate_demo", env="simulate", settings=["seed", "demo"], when=bool(plan.demo_files)
+step = plan.add_step(
+    "simulate_demo",
+    env="simulate",
+    settings=["seed", "demo"],
+    tables=demo.PLANTED_TABLES,
+    when=bool(plan.demo_files),
 )
 
 
 rule simulate_demo:
     """Write the simulated demo as an ordinary study folder, and its truth for the report."""
+    input:
+        this_run.stamp(step),
     output:
+        **step.tables,
         study=[step.result(f"study/{name}") for name in plan.demo_files],
-        truth=[step.result(f"truth/{name}.tsv") for name in TRUTH],
-        receipt=touch(step.receipt()),
+        receipt=step.receipt,
     log:
         step.log,
     conda:

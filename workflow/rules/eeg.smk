@@ -1,10 +1,10 @@
 # From recordings to decoded agreement: three jobs for each participant, then one for all.
 #
-# Each job passes on a record with the participant's status, so bad input never fails a job.
+# Each job passes on an outcome with the participant's status, so bad input never fails a job.
 
-from robopref.eeg.decoder_file import decoder_file
+from robopref.io.locations import decoder_file
 
-step = plan.step(
+step = plan.add_step(
     "cut_windows",
     env="study",
     settings=["eeg", "events", "trials", "artifacts"],
@@ -15,10 +15,13 @@ step = plan.step(
 rule cut_windows:
     """Read, filter and epoch a participant's EEG, and apply the artifact rule."""
     input:
+        this_run.stamp(step),
         lambda wildcards: plan.made_by_jobs(plan.eeg_files(wildcards.participant)),
-        ancient(plan.after_check(step.work("{participant}.npz"))),
+        ancient(this_run.after_check(step)),
     output:
         windows=step.work("{participant}.npz"),
+        quality=step.work("quality/{participant}.npz"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
@@ -29,8 +32,8 @@ rule cut_windows:
             lambda wildcards: plan.eeg_files(wildcards.participant),
             mem_mb=1000,
             minutes=10,
-            mem_a_mb=1,
-            minutes_a_mb=0.01,
+            mem_per_input_mb=1,
+            minutes_per_input_mb=0.01,
         ),
     params:
         **step.params,
@@ -40,7 +43,7 @@ rule cut_windows:
         "../scripts/cut_windows.py"
 
 
-step = plan.step(
+step = plan.add_step(
     "extract_features",
     env="decode",
     files=plan.inventory.files("blocks", "features", "trajectories"),
@@ -51,71 +54,80 @@ step = plan.step(
 rule extract_features:
     """xDAWN covariances in the tangent space, for the outer and the nested inner folds."""
     input:
+        this_run.stamp(step),
         windows=rules.cut_windows.output.windows,
         stimuli=plan.if_planned(rules.describe_stimuli.output.stimuli),
     output:
         features=step.work("{participant}.npz"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
         step.conda
     threads: 1
     resources:
-        **needs(mem_mb=1500, minutes=20, mem_a_mb=20, minutes_a_mb=0.5),
+        **needs(mem_mb=1500, minutes=20, mem_per_input_mb=20, minutes_per_input_mb=0.5),
     params:
         **step.params,
     script:
         "../scripts/extract_features.py"
 
 
-step = plan.step("classify", env="decode", each="participant")
+step = plan.add_step("classify", env="decode", settings=["decoders"], each="participant")
 
 
 rule classify:
     """Predict agreement from observation, statement and combined feedback, out of sample."""
     input:
+        this_run.stamp(step),
         windows=rules.cut_windows.output.windows,
         features=rules.extract_features.output.features,
     output:
-        decoded=step.work("{participant}.npz"),
+        unpooled=step.work("{participant}.npz"),
         summaries=step.work("summaries/{participant}.npz"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
         step.conda
     threads: 1
     resources:
-        **needs(mem_mb=1500, minutes=10, mem_a_mb=10, minutes_a_mb=0.1),
+        **needs(mem_mb=1500, minutes=10, mem_per_input_mb=10, minutes_per_input_mb=0.1),
     params:
         **step.params,
     script:
         "../scripts/classify.py"
 
 
-step = plan.step(
-    "pool_decoders", env="decode", settings=["decoding"], when=bool(plan.participants), gathers=True
+step = plan.add_step(
+    "pool_decoders",
+    env="decode",
+    settings=["decoding"],
+    extras=map(decoder_file, plan.participants.values()),
+    when=bool(plan.participants),
+    gathers=True,
 )
-decoders = {who: step.extra(decoder_file(who)) for who in plan.participants.values()}
 
 
 rule pool_decoders:
-    """Finish the ensemble decoder with what participants learn from each other, and save it."""
+    """Fit the ensemble decoder with what participants learn from each other, and save it."""
     input:
-        stock=rules.take_stock.output.stock,
-        decoded=plan.for_everyone(rules.classify.output.decoded),
+        this_run.stamp(step),
+        study=rules.check_study.output.study,
+        unpooled=plan.for_everyone(rules.classify.output.unpooled),
         summaries=plan.for_everyone(rules.classify.output.summaries),
     output:
         decoded=step.work("decoded.npz"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
         step.conda
     threads: 4
     resources:
-        **needs(mem_mb=2000, minutes=20, mem_a_mb=0.5, minutes_a_mb=0.02),
+        **needs(mem_mb=2000, minutes=20, mem_per_input_mb=0.5, minutes_per_input_mb=0.02),
     params:
         **step.params,
         forks=True,
-        decoders=lambda wildcards: decoders,
     script:
         "../scripts/pool_decoders.py"

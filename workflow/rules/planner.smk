@@ -2,25 +2,28 @@
 #
 # The demo runs it unasked, for its report.
 
+from robopref.core.tables import planner as planner_tables
 from robopref.planner.earlier import earlier_tables
 from robopref.study.files import as_files
 
-step = plan.step(
+step = plan.add_step(
     "planner",
     env="planner",
     settings=["seed", "planner"],
     files=as_files(earlier_tables(plan.settings["planner"]["results"])),
-    when=bool(plan.demo_files),
+    tables=planner_tables.TABLES,
+    on_request=not plan.demo_files,
 )
 
 
 rule planner:
     """Expected regret, and the error of the cohesion estimate, against a study's size."""
+    input:
+        this_run.stamp(step),
     output:
+        **step.tables,
         figure=step.result("planner/plan.svg"),
-        person=step.result("planner/person.tsv"),
-        group=step.result("planner/group.tsv"),
-        receipt=touch(step.receipt()),
+        receipt=step.receipt,
     log:
         step.log,
     conda:

@@ -1,32 +1,9 @@
-# Getting the study's files, and taking stock of them.
-#
-# Each rule stands under its step, which fingerprints the code, settings and files that the rule
-# may use, and names its outputs. See robopref/planning/step.py.
+# Checking the study, and describing its stimuli.
 
-step = plan.step("download", env="download", each="source")
+from robopref.core.tables import stimuli, study
 
-
-rule download:
-    """Fetch a file of sources.csv, or the VGG weights, and verify its checksum."""
-    output:
-        file=step.result("work/downloads/{source}"),
-    log:
-        step.log,
-    localrule: True  # a cluster's nodes may have no network
-    conda:
-        step.conda
-    threads: 1
-    resources:
-        **needs(mem_mb=500, minutes=120),
-    params:
-        **step.params,
-        source=lambda wildcards: vars(plan.downloads[wildcards.source]),
-    script:
-        "../scripts/download.py"
-
-
-step = plan.step(
-    "take_stock",
+step = plan.add_step(
+    "check_study",
     env="study",
     settings=[
         "eeg",
@@ -39,41 +16,45 @@ step = plan.step(
         "video.clips",
     ],
     files=plan.all_files(),
+    tables=study.TABLES,
 )
 
 
-rule take_stock:
+rule check_study:
     """Find the participants, read the tables, and list every problem before any heavy job."""
     input:
+        this_run.stamp(step),
         plan.made_by_jobs(step.files),
     output:
+        **step.tables,
         check=report(step.result("check.txt"), "../report/check.rst", category="Data quality"),
-        inputs=step.result("inputs.tsv"),
-        stock=step.work("stock.npz"),
+        study=step.work("study.npz"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
         step.conda
     threads: 2
     resources:
-        **needs(step.files, mem_mb=4000, minutes=30, minutes_a_mb=0.01),
+        **needs(step.files, mem_mb=4000, minutes=30, minutes_per_input_mb=0.01),
     params:
         **step.params,
-        memory=step.memory(),
+        cache=step.cache,
     script:
-        "../scripts/take_stock.py"
+        "../scripts/check_study.py"
 
 
 rule check:
-    """Only take stock: `snakemake --cores 1 check`."""
+    """Only the check: `snakemake --cores 1 check`."""
     input:
-        rules.take_stock.output,
+        rules.check_study.output,
 
 
-step = plan.step(
+step = plan.add_step(
     "describe_stimuli",
     env="study",
     files=plan.inventory.files("blocks", "features", "trajectories", "scenes"),
+    tables=stimuli.TABLES,
     when=plan.has("blocks", "features", "trajectories"),
 )
 
@@ -81,20 +62,20 @@ step = plan.step(
 rule describe_stimuli:
     """Trim and resample the trajectories, and compute their features."""
     input:
+        this_run.stamp(step),
         plan.made_by_jobs(step.files),
-        ancient(plan.after_check(step.work("stimuli.npz"))),
+        ancient(this_run.after_check(step)),
     output:
+        **step.tables,
         stimuli=step.work("stimuli.npz"),
-        trajectories=step.result("stimuli/trajectories.tsv"),
-        paths=step.result("stimuli/paths.tsv"),
-        targets=step.result("stimuli/targets.tsv"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
         step.conda
     threads: 1
     resources:
-        **needs(step.files, mem_mb=1000, minutes=10, mem_a_mb=20, minutes_a_mb=0.2),
+        **needs(step.files, mem_mb=1000, minutes=10, mem_per_input_mb=20, minutes_per_input_mb=0.2),
     params:
         **step.params,
     script:

@@ -1,10 +1,13 @@
 # From videos to points in a space.
 
-step = plan.step(
+from robopref.core.tables import video
+
+step = plan.add_step(
     "preview_videos",
     env="study",
     settings=["video.clips"],
     files=plan.inventory.files("videos"),
+    tables=[video.CLIPS],
     when=plan.has("videos"),
 )
 
@@ -12,26 +15,28 @@ step = plan.step(
 rule preview_videos:
     """A film strip and a small movie of each video, for the report."""
     input:
+        this_run.stamp(step),
         plan.made_by_jobs(step.files),
-        ancient(plan.after_check(step.work("previews.npz"))),
+        ancient(this_run.after_check(step)),
     output:
+        **step.tables,
         previews=step.work("previews.npz"),
-        clips=step.result("video/clips.tsv"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
         step.conda
     threads: 1
     resources:
-        **needs(step.files, mem_mb=2000, minutes=20, minutes_a_mb=0.2),
+        **needs(step.files, mem_mb=2000, minutes=20, minutes_per_input_mb=0.2),
     params:
         **step.params,
-        memory=step.memory(),
+        cache=step.cache,
     script:
         "../scripts/preview_videos.py"
 
 
-step = plan.step(
+step = plan.add_step(
     "vgg_features",
     env="video-gpu" if plan.settings["video"]["gpu"] else "video",
     settings=[
@@ -45,29 +50,32 @@ step = plan.step(
 rule vgg_features:
     """ImageNet VGG features of each video's frames."""
     input:
+        this_run.stamp(step),
         plan.made_by_jobs(step.files),
-        ancient(plan.after_check(step.work("features.npz"))),
+        ancient(this_run.after_check(step)),
     output:
         features=step.work("features.npz"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
         step.conda
     threads: 8
     resources:
-        **needs(step.files, mem_mb=3000, minutes=20 + len(step.files), minutes_a_mb=0.2),
+        **needs(step.files, mem_mb=3000, minutes=20 + len(step.files), minutes_per_input_mb=0.2),
         **({"gpu": 1} if plan.settings["video"]["gpu"] else {}),
     params:
         **step.params,
-        memory=step.memory(),
+        cache=step.cache,
     script:
         "../scripts/vgg_features.py"
 
 
-step = plan.step(
+step = plan.add_step(
     "embed_videos",
     env="video",
     settings=["seed", "video.latent", "video.steps"],
+    tables=video.EMBEDDING,
     when=plan.has("videos"),
 )
 
@@ -75,21 +83,18 @@ step = plan.step(
 rule embed_videos:
     """Train the LSTM variational auto-encoder, and embed each video."""
     input:
+        this_run.stamp(step),
         features=rules.vgg_features.output.features,
     output:
-        embeddings=report(
-            step.result("video/embeddings.tsv"), "../report/embeddings.rst", category="Video"
-        ),
-        training=step.result("video/training.tsv"),
-        summary=step.result("video/summary.tsv"),
-        receipt=touch(step.receipt()),
+        **in_report(step, embeddings="Video"),
+        receipt=step.receipt,
     log:
         step.log,
     conda:
         step.conda
     threads: 1
     resources:
-        **needs(mem_mb=2000, minutes=20, mem_a_mb=10),
+        **needs(mem_mb=2000, minutes=20, mem_per_input_mb=10),
     params:
         **step.params,
     script:

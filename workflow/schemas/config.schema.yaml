@@ -28,6 +28,23 @@ properties:
     type: boolean
     default: false
 
+  decoders:
+    description: >-
+      Decoders of your own, as {name: /path/file.py:function}; see [your own methods](own-methods.md).
+      Only on the command line, never in study.yaml.
+    type: object
+    propertyNames: {pattern: '^[A-Za-z][A-Za-z0-9_-]*$'}
+    additionalProperties: {type: string, pattern: '^.+:\w+$', description: 'Write it as /path/file.py:function.'}
+    default: {}
+
+  rankers:
+    description: >-
+      Rankers of your own, likewise. A name begins with a letter, and has only letters, digits, - and _.
+    type: object
+    propertyNames: {pattern: '^[A-Za-z][A-Za-z0-9_-]*$'}
+    additionalProperties: {type: string, pattern: '^.+:\w+$', description: 'Write it as /path/file.py:function.'}
+    default: {}
+
   eeg:
     description: Reading recordings.
     type: object

@@ -1,13 +1,15 @@
 """Place the items and the people, test that space, and find the cohesion and the teams."""
 
 from _job import job
-from robopref import store, tsv
+from robopref.core.preferences import Preferences
+from robopref.core.tables import group
 from robopref.group.tables import analyse_group
-from robopref.stimuli import Stimuli
+from robopref.io import store, tsv
+from robopref.io.results import load_items
 
-preferences, candidates = store.load(job.input.preferences)
-stimuli = Stimuli.load(job.input.stimuli, job.input.embeddings)
-trust = {row.participant: row.trust for t in job.input.trust for row in tsv.read(t).itertuples()}
-tables = analyse_group(preferences, candidates, stimuli, trust, job.params.settings, job.threads)
-for name, table in tables.items():
-    tsv.write(job.output[name], table)
+preferences = store.load(job.input.preferences, Preferences)
+stimuli = load_items(job.input.stimuli, job.input.embeddings)
+scored = (tsv.read(path, group.TRUST) for path in job.input.trust)
+trust = {row.participant: row.trust for table in scored for row in table.itertuples()}
+tables = analyse_group(preferences, stimuli, trust, job.params.settings, job.threads)
+tsv.write_tables(job.output, group.ANALYSIS, tables)

@@ -1,9 +1,19 @@
 """Predict one participant's agreement out of sample, and summarise their windows for pooling."""
 
 from _job import job
-from robopref import store
-from robopref.eeg.decode import with_predictions
+from robopref.core.status import Outcome
+from robopref.eeg.decode import decode_alone
+from robopref.eeg.decoders import own_decoders
+from robopref.eeg.features import Features
+from robopref.eeg.windows import Windows
+from robopref.io import store
+from robopref.io.plugins import load_functions
 
-record, summaries = with_predictions(store.load(job.input.features), store.load(job.input.windows))
+own = own_decoders(load_functions(job.params.settings["decoders"]))
+features = store.load(job.input.features, Outcome[Features])
+windows = store.load(job.input.windows, Outcome[Windows]).value
+unpooled, summaries = None, None
+if windows and features.value:
+    unpooled, summaries = decode_alone(windows, features.value, own)
 store.save(job.output.summaries, summaries)
-store.save(job.output.decoded, record)
+store.save(job.output.unpooled, Outcome(features.participant, features.status, unpooled))

@@ -1,6 +1,6 @@
 """Fetch one file of sources.csv, or the VGG weights."""
 
 from _job import job
-from robopref.download import download
+from robopref.io.download import download
 
 download(**job.params.source, destination=job.output.file)

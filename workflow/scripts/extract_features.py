@@ -1,9 +1,14 @@
 """Compute one participant's tangent-space features for every outer and inner fold."""
 
-from _job import job
-from robopref import store
-from robopref.eeg.features import with_features
-from robopref.stimuli import Stimuli
+from functools import partial
 
-record = store.load(job.input.windows)
-store.save(job.output.features, with_features(record, Stimuli.load(job.input.stimuli)))
+from _job import job
+from robopref.core.status import Outcome
+from robopref.eeg.features import extract_features
+from robopref.eeg.windows import Windows
+from robopref.io import store
+from robopref.io.results import load_items
+
+windows = store.load(job.input.windows, Outcome[Windows])
+extract = partial(extract_features, windows.participant, load_items(job.input.stimuli))
+store.save(job.output.features, windows.then(extract))

@@ -1,26 +1,28 @@
-"""Finish the ensemble with what the participants learn from each other, and save the decoders."""
+"""Fit the ensemble with what the participants learn from each other, and save the decoders."""
 
 from pathlib import Path
 
-from _job import job
-from robopref import store
-from robopref.eeg.decoder_file import DECODER_FORMAT
-from robopref.eeg.ensemble.together import finish
+from _job import also_made, job
+from robopref.core.status import Outcome
+from robopref.eeg.ensemble.person import Summaries, Unpooled
+from robopref.eeg.ensemble.pooling import fit_pooled_decoders
+from robopref.io import store
+from robopref.io.decoders import save_decoder
+from robopref.io.locations import decoder_file
+from robopref.study.checked import CheckedStudy
 
-failed = store.load(job.input.stock)["findings"]["failures"]
-records = [store.load(path) for path in job.input.decoded]
-summaries = {
-    one["participant"]: path for one, path in zip(records, job.input.summaries, strict=True)
-}
-for path in job.params.decoders.values():  # someone who is no longer included keeps none
-    Path(path).unlink(missing_ok=True)
-finish(
-    [one for one in records if "p_agree" in one and one["participant"] not in failed],
-    lambda who: store.load(summaries[who]),
+failed = store.load(job.input.study, CheckedStudy).findings.failures
+people = [store.load(path, Outcome[Unpooled]) for path in job.input.unpooled]
+summaries = dict(zip((person.participant for person in people), job.input.summaries, strict=True))
+decoders = {who: Path(job.params.results, decoder_file(who)) for who in summaries}
+for path in decoders.values():  # someone who is no longer included keeps none
+    path.unlink(missing_ok=True)
+decoded = fit_pooled_decoders(
+    [person for person in people if person.participant not in failed],
+    lambda who: store.load(summaries[who], Summaries),
     job.params.settings["decoding"]["pool"],
-    lambda who, model: store.save(
-        job.params.decoders[who], {"format": DECODER_FORMAT, "model": model}
-    ),
+    lambda who, model: save_decoder(decoders[who], model),
     job.threads,
 )
-store.save(job.output.decoded, records)
+also_made(path for path in decoders.values() if path.exists())
+store.save(job.output.decoded, decoded)

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from _job import job
-from robopref import tsv
+from robopref.core.tables import demo
+from robopref.io import tsv
 from robopref.simulate.write import write_study
 
 truth = write_study(Path(job.output.study[0]).parent, **job.params.settings, workers=job.threads)
-for path in job.output.truth:
-    tsv.write(path, truth[Path(path).stem])
+tsv.write_tables(job.output, demo.PLANTED_TABLES, truth)

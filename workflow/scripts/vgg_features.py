@@ -1,12 +1,12 @@
-"""Compute the VGG features of each video's frames; unchanged videos are remembered."""
+"""Compute the VGG features of each video's frames; unchanged videos are cached."""
 
 from functools import cache, partial
 from typing import Any
 
 from _job import job
-from robopref import store
-from robopref.digest import digest, stamp
-from robopref.progress import progress
+from robopref.core.progress import progress
+from robopref.io import store
+from robopref.io.digest import digest, stamp
 from robopref.study.clips import Clip, cut_clips
 from robopref.study.files import as_files
 from robopref.video.vgg import Extractor, arithmetic
@@ -23,10 +23,10 @@ def compute(clip: Clip) -> Any:
     return extractor().features(frames)
 
 
-with store.remembering(job.params.memory) as recall:
+with store.disk_cache(job.params.cache, job.params.code) as cached:
     recipe = digest(video, path, stamp(weights.path))
     features = {
-        clip.file.stem: recall(digest(recipe, clip.key), partial(compute, clip))
+        clip.file.stem: cached(digest(recipe, clip.key), partial(compute, clip))
         for clip in progress(clips, "videos")
     }
 store.save(job.output.features, {"features": features, "path": path._asdict()})

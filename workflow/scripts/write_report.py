@@ -2,22 +2,28 @@
 
 from pathlib import Path
 
-from _job import job
-from robopref import store
-from robopref.atomic import write_text
+from _job import also_made, job
+from robopref.io import store
+from robopref.io.atomic import write_text
+from robopref.io.results import ResultTables
 from robopref.report.page import Study, render
 from robopref.report.people.text import last_lines
 from robopref.report.results import Results
+from robopref.study.checked import CheckedStudy
 
 previews = store.load(job.input.previews[0]) if job.input.previews else {}
 results = Results(
-    job.params.tables,
-    movies={item: one["movie"].tobytes() for item, one in previews.items()},
-    stills={item: [still.tobytes() for still in one["stills"]] for item, one in previews.items()},
+    ResultTables(job.params.tables),
+    movies={item: shown["movie"].tobytes() for item, shown in previews.items()},
+    stills={
+        item: [still.tobytes() for still in shown["stills"]] for item, shown in previews.items()
+    },
 )
-study = Study(job.params.study, job.params.settings, store.load(job.input.stock), job.params.run)
+checked = store.load(job.input.study, CheckedStudy)
+study = Study(job.params.study, job.params.settings, checked, job.params.run)
 staging, record = Path(job.output.figures), Path(job.params.record)
-page, captions = render(study, results, staging, record, job.threads)
-write_text(job.output.captions, captions)
-write_text(job.output.page, page)
+rendered = render(study, results, staging, record, job.threads)
+write_text(job.output.captions, rendered.captions)
+write_text(job.output.page, rendered.page)
+also_made(rendered.figures)
 write_text(job.output.summary, last_lines(results["participants"]))

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
+from robopref.core.notes import too_many_artifacts
+from robopref.core.status import EXCLUDED, Status
 from robopref.eeg.windows import Windows
-from robopref.status import EXCLUDED, Status
 
 
 def judged_windows(windows: Windows) -> Floats:
@@ -27,8 +28,5 @@ def verdict(fraction: float, artifacts: Mapping[str, float]) -> Status:
     """Excluded if more than the allowed share of windows is bad."""
     if fraction <= artifacts["max_bad_fraction"]:
         return Status()
-    return Status(
-        EXCLUDED,
-        f"artifacts: {fraction:.1%} of windows exceed {artifacts['peak_to_peak_uv']:g} µV peak to "
-        f"peak; the limit is {100 * artifacts['max_bad_fraction']:g}%",
-    )
+    limits = artifacts["peak_to_peak_uv"], artifacts["max_bad_fraction"]
+    return Status(EXCLUDED, too_many_artifacts(fraction, *limits))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from robopref.arrays import Floats
-from robopref.eeg.folds import Outputs, out_of_fold, stacked
+from robopref.core.arrays import Floats
+from robopref.eeg.features import FoldFeatures
+from robopref.eeg.folds import HeldOut, Outputs, out_of_fold, stacked
+from robopref.eeg.model import XdawnModel
 
 BETTER_LESS_WORSE = np.array([1.0, -1.0])  # the item that seems nearer the target is preferred
 
@@ -30,19 +32,19 @@ def fit_logistic(vectors: Floats, labels: Floats) -> Floats:
 
 
 def fit_classifiers(
-    table: pd.DataFrame, features: Sequence[Mapping[str, Any]]
-) -> tuple[dict[Variant, Outputs], dict[str, Any]]:
-    """Every model's log-odds, by its variant; and the final statement model."""
-    outputs: dict[Variant, dict[Any, Floats]] = defaultdict(dict)
-    final = {}
-    for one in features:
-        known = ~np.isnan(one["labels"])
-        weights = fit_logistic(one["vectors"][known], one["labels"][known])
-        log_odds = one["vectors"] @ weights[:-1] + weights[-1]
-        log_odds[~table[f"has_{one['kind']}"].to_numpy()] = 0
-        outputs[Variant(one["kind"], one["share"], one["realigned"])][tuple(one["held"])] = log_odds
-        if one["transform"]:
-            final = one["transform"] | {"weights": weights}
+    table: pd.DataFrame, features: Sequence[FoldFeatures]
+) -> tuple[dict[Variant, Outputs], XdawnModel | None]:
+    """Every model's log-odds, by its variant; and the final statement model, if there is one."""
+    outputs: dict[Variant, dict[HeldOut, Floats]] = defaultdict(dict)
+    final = None
+    for fold in features:
+        known = ~np.isnan(fold.labels)
+        weights = fit_logistic(fold.vectors[known], fold.labels[known])
+        log_odds = fold.vectors @ weights[:-1] + weights[-1]
+        log_odds[~table[f"has_{fold.kind}"].to_numpy()] = 0
+        outputs[Variant(fold.kind, fold.share, fold.realigned)][fold.held] = log_odds
+        if fold.transform:
+            final = XdawnModel(**fold.transform, weights=weights)
     return dict(outputs), final
 
 

@@ -7,7 +7,7 @@ from pyriemann.geometry.mean import mean_riemann
 from pyriemann.geometry.tangentspace import tangent_space
 from pyriemann.spatialfilters import Xdawn
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.eeg.ensemble.noise import RANK_TOLERANCE
 
 FILTERS_PER_CLASS = 3
@@ -38,7 +38,7 @@ def fit_xdawn(windows: Floats, labels: Floats) -> Augmentation:
     basis = axes[:, spanned].T
     xdawn = Xdawn(FILTERS_PER_CLASS, baseline_cov=np.diag(variances[spanned]))
     xdawn.fit(
-        np.stack([basis @ windows[labels == one].mean(axis=0) for one in (0, 1)]), np.arange(2)
+        np.stack([basis @ windows[labels == label].mean(axis=0) for label in (0, 1)]), np.arange(2)
     )
     return Augmentation(xdawn.filters_ @ basis, xdawn.evokeds_)
 

@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
+from robopref.core.errors import InputError
 from robopref.eeg.filtering import apply_operator, extend, window_operator
 from robopref.eeg.windows import BASELINE_S, OBSERVATION_S, STATEMENT_S
-from robopref.problems import Problem
 from robopref.study.recordings.quality import check_finite
 from robopref.study.recordings.run import Run
 
@@ -43,7 +43,9 @@ class Cutter:
         self, onset: float, duration: float, alignments: Sequence[str]
     ) -> list[Floats]:
         """Two seconds of a video for each alignment: its start, its centre or its end."""
-        return self._cut("observation", [aligned(onset, duration, one) for one in alignments])
+        return self._cut(
+            "observation", [aligned(onset, duration, alignment) for alignment in alignments]
+        )
 
     def _cut(self, kind: str, onsets: Sequence[float]) -> list[Floats]:
         matrix, offset = _operator(self.run.rate, self.band, kind)
@@ -56,7 +58,7 @@ class Cutter:
     def _stretch(self, kind: str, onset: float, offset: int, length: int) -> Floats:
         """The samples that one window depends on."""
         if why := obstacle(self.run, kind, onset):
-            raise Problem(self.run.name, f"has no {kind} window at {onset:g} s", f"It is {why}.")
+            raise InputError(self.run.name, f"has no {kind} window at {onset:g} s", f"It is {why}.")
         sample, edges = _sample(self.run, onset), self.run.edges
         part = np.searchsorted(edges, sample, side="right")
         low, high = int(edges[part - 1]), sample if kind == "baseline" else int(edges[part])
@@ -78,7 +80,7 @@ def check_rate(run: Run, band: Sequence[float]) -> None:
     """Refuse a sampling rate that leaves the filter no room above the band."""
     if run.rate < 2.25 * band[1]:
         what = f"at {run.rate:g} Hz it cannot hold the band up to {band[1]:g} Hz"
-        raise Problem(run.name, what, "Lower the upper edge of eeg.band_hz.")
+        raise InputError(run.name, what, "Lower the upper edge of eeg.band_hz.")
 
 
 def aligned(onset: float, duration: float, alignment: str) -> float:

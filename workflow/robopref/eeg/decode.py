@@ -1,74 +1,82 @@
-"""A participant's last job: the paper's decoder in full, and their own share of the ensemble."""
+"""Decoding from one participant's data alone: all decoders but the pooled part of the ensemble."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from robopref.core.methods import PAPER_DECODER
 from robopref.eeg import sanity
 from robopref.eeg.auc import within_fold_auc
 from robopref.eeg.classify import Variant, fit_classifiers, paper_log_odds
+from robopref.eeg.decoded import AlignmentScore, Decoded
+from robopref.eeg.decoders import OwnDecoder
 from robopref.eeg.ensemble.discriminant import contribution
-from robopref.eeg.ensemble.person import Summaries, decode_observations, summarise_statements
+from robopref.eeg.ensemble.person import (
+    FoldScores,
+    Labelled,
+    Summaries,
+    Unpooled,
+    decode_observations,
+    summarise_statements,
+)
+from robopref.eeg.features import Features
 from robopref.eeg.folds import Outputs, out_of_fold
+from robopref.eeg.model import Model
+from robopref.eeg.own_decoder import cross_validate
 from robopref.eeg.probabilities import probabilities
 from robopref.eeg.windows import Windows
 
-Record = dict[str, Any]
 
+def decode_alone(
+    windows: Windows, features: Features, own: Sequence[OwnDecoder] = ()
+) -> tuple[Unpooled, Summaries | None]:
+    """The participant's results so far and, if they have statements, the summaries for pooling."""
+    table, folds = features.comparisons, features.comparisons["fold"].to_numpy()
+    outputs, xdawn = fit_classifiers(table, features.folds)
+    main = {key.kind: models for key, models in outputs.items() if key == Variant(key.kind)}
+    decoded = Decoded(table, {PAPER_DECODER: probabilities(paper_log_odds(table, main), table)})
+    model = Model(windows.channels, windows.times, **vars(windows.recipe))
 
-def with_predictions(record: Record, cut: Record) -> tuple[Record, Summaries | None]:
-    """The record with `p_agree` for its features, and the summaries for the cohort's step.
-
-    `cut` is the participant's first record, which has their windows.
-    """
-    if "features" not in record:
-        return record, None
-    windows, table = Windows(**cut["windows"]), record["comparisons"]
-    outputs, paper_model = fit_classifiers(table, record.pop("features"))
-    main = {one.kind: models for one, models in outputs.items() if one == Variant(one.kind)}
-    record |= {"ensemble": {}, "controls": {}, "curve": [], "alignment": []}
-    record["p_agree"] = {"xdawn": probabilities(paper_log_odds(table, main), table)}
-    record["model"] = model = {
-        "channels": windows.channels,
-        "times": windows.times,
-        **windows.recipe,
-    }
-
+    observed = None
     if "observation" in main:
-        record["ensemble"]["observation"], power, stack = decode_observations(windows, table)
-        model["observation"] = {"band_power": power, "stack": stack}
-        named = {str(windows.recipe["alignment"]): main["observation"]}
-        named |= {name: outputs[Variant("observation", 1, name)] for name in windows.realigned}
-        record["alignment"] = [[name, *_observed(table, one)] for name, one in named.items()]
-    if not table["has_statement"].any():
-        return record, None
+        observed, observation = decode_observations(windows, table)
+        model = replace(model, observation=observation)
+        aligned = {str(windows.recipe.alignment): main["observation"]}
+        aligned |= {name: outputs[Variant("observation", 1, name)] for name in windows.realigned}
+        scored = [_score_alignment(name, table, models) for name, models in aligned.items()]
+        decoded = replace(decoded, alignments=scored)
+    summaries = summarise_statements(windows, table) if table["has_statement"].any() else None
+    if summaries is None or xdawn is None:
+        return Unpooled(decoded, model, observed), summaries
 
-    summaries = summarise_statements(windows, table)
-    if "statement" in main:
-        model["statement"] = {"xdawn": paper_model}
-        stated = {float(one.share): own for one, own in outputs.items() if one.kind == "statement"}
-        record["xdawn_statement"] = [(s, *one) for s, own in stated.items() for one in own.items()]
-        record["contribution"] = contribution(
-            next(s for _, held, s in summaries.fitted if not held)
-        )
-        record["controls"] = sanity.controls(windows, table)
-        record["evoked"] = sanity.evoked(windows, table)
-        record["topographies"] = sanity.topographies(windows, table)
-        record["curve"] = [
-            sanity.curve_point("xdawn", share, out_of_fold(models, table["fold"].to_numpy()), table)
-            for share, models in stated.items()
-        ]
-    return record, summaries
+    stated = {
+        float(key.share): models for key, models in outputs.items() if key.kind == "statement"
+    }
+    by_share = {PAPER_DECODER: {s: out_of_fold(models, folds) for s, models in stated.items()}}
+    by_share |= {decoder.name: cross_validate(decoder, windows, table) for decoder in own}
+    theirs = {d.name: probabilities({"statement": by_share[d.name][1]}, table) for d in own}
+    decoded = replace(
+        decoded,
+        p_agree=decoded.p_agree | theirs,
+        controls=sanity.controls(windows, table),
+        evoked=sanity.evoked(windows, table),
+        topographies=sanity.topographies(windows, table),
+        curve=[
+            sanity.curve_point(name, share, log_odds, table)
+            for name, shares in by_share.items()
+            for share, log_odds in shares.items()
+        ],
+    )
+    scores = [FoldScores(s, *model) for s, models in stated.items() for model in models.items()]
+    labelled = Labelled(contribution(summaries.of_all_labelled), xdawn, scores)
+    return Unpooled(decoded, model, observed, labelled), summaries
 
 
-def _observed(table: pd.DataFrame, outputs: Outputs) -> tuple[int, float, float]:
-    """The number of scored comparisons, the accuracy and the AUC of observation feedback."""
+def _score_alignment(alignment: str, table: pd.DataFrame, outputs: Outputs) -> AlignmentScore:
     rows = (table["has_observation"] & table["truth"].notna()).to_numpy()
     scores = paper_log_odds(table, {"observation": outputs})["observation"][rows]
     truth, folds = table["truth"].to_numpy()[rows], table["fold"].to_numpy()[rows]
-    return (
-        len(truth),
-        float(np.mean((scores > 0) == truth)),
-        within_fold_auc(scores, truth, folds).value,
-    )
+    accuracy, auc = float(np.mean((scores > 0) == truth)), within_fold_auc(scores, truth, folds)
+    return AlignmentScore(alignment, len(truth), accuracy, auc.value)

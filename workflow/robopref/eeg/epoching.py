@@ -1,4 +1,4 @@
-"""From a participant's files to their windows."""
+"""From a participant's recordings to their windows."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,26 +7,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Bools, Floats
+from robopref.core.arrays import Bools, Floats
+from robopref.core.errors import InputError
+from robopref.core.notes import windows_left_out
 from robopref.eeg import cutting
-from robopref.eeg.windows import Windows
-from robopref.problems import Problem, count
-from robopref.study.files import File, staged
+from robopref.eeg.windows import Recipe, Windows
 from robopref.study.recordings import quality
 from robopref.study.recordings.channels import NEAR_THE_EYES
-from robopref.study.recordings.ready_epochs import ReadyEpochs, epochs_file, read_epochs
-from robopref.study.recordings.session import Session, open_session
+from robopref.study.recordings.ready_epochs import ReadyEpochs
+from robopref.study.recordings.session import Session
 from robopref.study.recordings.trials import STATEMENT, Comparison, Trial
 
 Settings = Mapping[str, Any]
 
 
-def cut_windows(files: Sequence[File], settings: Settings) -> Windows:
-    """Read, filter and cut one participant's EEG. Flat channels are dropped."""
-    with staged(files) as links:
-        if ready := epochs_file(links):
-            return from_epochs(read_epochs(ready, settings), settings["eeg"])
-        return _from_session(open_session(links, settings), settings["eeg"])
+def cut_windows(recorded: Session | ReadyEpochs, eeg: Settings) -> Windows:
+    """Filter and cut one participant's EEG. Flat channels are dropped."""
+    if isinstance(recorded, ReadyEpochs):
+        return from_epochs(recorded, eeg)
+    return _from_session(recorded, eeg)
 
 
 def from_epochs(epochs: ReadyEpochs, eeg: Settings) -> Windows:
@@ -34,7 +33,7 @@ def from_epochs(epochs: ReadyEpochs, eeg: Settings) -> Windows:
     times, samples = epochs.times, epochs.samples[:, : len(epochs.channels)]
     if times[0] > 0.1 or times[-1] < 0.5 or epochs.rate < 20:
         what = f"its epochs run from {times[0]:.2f} to {times[-1]:.2f} s at {epochs.rate:g} Hz"
-        raise Problem(epochs.name, what, "Cut them from the statement's onset to 1 s after it.")
+        raise InputError(epochs.name, what, "Cut them from the statement's onset to 1 s after it.")
     quality.check_finite(
         epochs.name, epochs.samples, epochs.channels + epochs.eyes, "in its epochs"
     )
@@ -42,7 +41,7 @@ def from_epochs(epochs: ReadyEpochs, eeg: Settings) -> Windows:
     table = _comparison_table(epochs.comparisons).assign(has_statement=True, has_observation=False)
     none = np.zeros((len(table), 2, epochs.samples.shape[1], 0), np.float32)
     flat = quality.flat_channels(epochs.samples)
-    return _assemble(epochs, table, flat, epochs.samples, times, none, {"scale": eeg["scale"]})
+    return _assemble(epochs, table, flat, epochs.samples, times, none, Recipe(eeg["scale"]))
 
 
 def usable_comparisons(session: Session, eeg: Settings) -> tuple[pd.DataFrame, list[str]]:
@@ -62,10 +61,10 @@ def usable_comparisons(session: Session, eeg: Settings) -> tuple[pd.DataFrame, l
         has_statement=[usable([c.statement] if c.statement else []) for c in session.comparisons],
         has_observation=[usable(c.observations or []) for c in session.comparisons],
     )
-    notes = [f"{run}: left out {count(n, kind)} {why}" for (run, kind, why), n in lost.items()]
+    notes = [windows_left_out(run, kind, n, why) for (run, kind, why), n in lost.items()]
     if not (table["has_statement"] | table["has_observation"]).any():
         what = f"has no usable window ({'; '.join(notes) or 'no statement, and no pair of videos'})"
-        raise Problem(session.name, what, "Check the events' onsets and durations.")
+        raise InputError(session.name, what, "Check the events' onsets and durations.")
     return table, session.notes + notes
 
 
@@ -100,13 +99,13 @@ def _from_session(session: Session, eeg: Settings) -> Windows:
             by_run.setdefault(stated.run, []).append(statements[row])
 
     flat = np.any([quality.flat_channels(np.array(run)) for run in by_run.values()], axis=0)
-    recipe = {"scale": eeg["scale"], "band_hz": eeg["band_hz"], "alignment": chosen}
+    recipe = Recipe(eeg["scale"], eeg["band_hz"], chosen)
     windows = _assemble(
         session, table, flat, statements, cutting.STATEMENT_TIMES, observations[0], recipe
     )
     good = np.isin(channels, windows.channels)
     windows.realigned = {
-        name: one[:, :, good] for name, one in zip(alignments[1:], observations[1:], strict=True)
+        name: cut[:, :, good] for name, cut in zip(alignments[1:], observations[1:], strict=True)
     }
     windows.baseline, windows.notes = baselines[:, good], notes
     return windows
@@ -119,7 +118,7 @@ def _assemble(
     statements: Floats,
     times: Floats,
     observation: Floats,
-    recipe: dict[str, Any],
+    recipe: Recipe,
 ) -> Windows:
     """Part the rows of the arrays into EEG and eyes, and leave out the flat ones."""
     names = np.array(source.channels + source.eyes)
@@ -127,7 +126,7 @@ def _assemble(
     good, eyes = is_eeg & ~flat, ~is_eeg & ~flat
     eyes = eyes if eyes.any() else good & np.isin(names, NEAR_THE_EYES)
     if not good.any():
-        raise Problem(source.name, "is flat in every channel", "Check the recording.")
+        raise InputError(source.name, "is flat in every channel", "Check the recording.")
     statement, baseline, inside = cutting.split_baseline(statements, times)
     return Windows(
         table,
@@ -153,5 +152,5 @@ def _obstacle(session: Session, trial: Trial, alignment: str) -> str:
 
 def _comparison_table(comparisons: Sequence[Comparison]) -> pd.DataFrame:
     columns = ["block", "comparison", "better", "worse", "agreed"]
-    rows = [[getattr(one.label, name) for name in columns] for one in comparisons]
+    rows = [[getattr(comparison.label, name) for name in columns] for comparison in comparisons]
     return pd.DataFrame(rows, columns=columns)

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
+from robopref.core.items import Items
 from robopref.eeg.covariance import fit_xdawn, frechet_mean, ledoit_wolf, tangent_vectors
 from robopref.eeg.folds import HeldOut
 from robopref.eeg.labels import decodable, label, training_sets
 from robopref.eeg.windows import Windows
-from robopref.problems import Problem
-from robopref.status import FAILED, Status
-from robopref.stimuli import Stimuli
 
 
 @dataclass
@@ -30,18 +27,19 @@ class FoldFeatures:
     realigned: str = ""  # the alignment of observations, if it is not the study's own
 
 
-def with_features(record: dict[str, Any], stimuli: Stimuli) -> dict[str, Any]:
-    """A participant's record, with labelled `comparisons` and `features` for its windows."""
-    if "windows" not in record:
-        return record
-    who, windows = record["participant"], Windows(**record.pop("windows"))
-    table = label(windows.comparisons, who, stimuli)
-    try:
-        kinds = decodable(table, f"participant {who}")
-    except Problem as problem:
-        return record | {"status": Status(FAILED, str(problem))}
-    features = [one for kind in kinds for one in EXTRACTORS[kind](windows, table)]
-    return record | {"comparisons": table, "features": features}
+@dataclass(frozen=True)
+class Features:
+    """A participant's labelled comparisons, and their windows as each fold's model sees them."""
+
+    comparisons: pd.DataFrame
+    folds: list[FoldFeatures]
+
+
+def extract_features(participant: str, stimuli: Items, windows: Windows) -> Features:
+    """Label the comparisons, and fit the transforms of the outer and the nested inner folds."""
+    table = label(windows.comparisons, participant, stimuli)
+    kinds = decodable(table, f"participant {participant}")
+    return Features(table, [fold for kind in kinds for fold in EXTRACTORS[kind](windows, table)])
 
 
 def _statement_features(windows: Windows, table: pd.DataFrame) -> Iterator[FoldFeatures]:

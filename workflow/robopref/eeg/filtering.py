@@ -6,7 +6,7 @@ from functools import cache
 import mne
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 
 def window_operator(rate: float, band: Sequence[float], times: Floats) -> tuple[Floats, int]:

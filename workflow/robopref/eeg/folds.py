@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from robopref.arrays import Bools, Floats, Ints
+from robopref.core.arrays import Bools, Floats, Ints
 
 FOLDS = 5
 FEWEST_IN_A_CLASS = 2

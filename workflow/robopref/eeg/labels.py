@@ -5,7 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Bools, Floats
+from robopref.core.arrays import Bools, Floats
+from robopref.core.errors import InputError
+from robopref.core.ids import normalise_id
+from robopref.core.items import Items
 from robopref.eeg.folds import (
     FOLDS,
     HeldOut,
@@ -14,15 +17,12 @@ from robopref.eeg.folds import (
     has_both_classes,
     training_trials,
 )
-from robopref.names import fold
-from robopref.problems import Problem
-from robopref.stimuli import Stimuli
 
 CURVE_SHARES = (0.5, 0.25)
-FEWEST_TEACHERS = 2  # one alone cannot show how well a decoder carries over
+MIN_SOURCE_PARTICIPANTS = 2  # one alone cannot show how well a decoder carries over
 
 
-def label(comparisons: pd.DataFrame, participant: str, stimuli: Stimuli) -> pd.DataFrame:
+def label(comparisons: pd.DataFrame, participant: str, stimuli: Items) -> pd.DataFrame:
     """Add each comparison's fold, and these columns, which are NaN where they are unknown:
 
     - `better_distance`, `worse_distance`: from the two items to the target;
@@ -31,9 +31,11 @@ def label(comparisons: pd.DataFrame, participant: str, stimuli: Stimuli) -> pd.D
     - `truth`, for scoring: `correct`, else the button.
     """
     distances = np.full((len(comparisons), 2), np.nan)
-    for row, one in enumerate(comparisons.itertuples()):
+    for row, comparison in enumerate(comparisons.itertuples()):
         if (
-            known := stimuli.distances(participant, one.block, [one.better, one.worse])
+            known := stimuli.distances(
+                participant, comparison.block, [comparison.better, comparison.worse]
+            )
         ) is not None:
             distances[row] = known
     better, worse = distances.T
@@ -48,7 +50,9 @@ def label(comparisons: pd.DataFrame, participant: str, stimuli: Stimuli) -> pd.D
         truth=correct.fillna(comparisons["agreed"]),
     )
     usable = table["label"].notna() & (table["has_statement"] | table["has_observation"])
-    return table.assign(fold=chronological_folds(table["block"].map(fold), usable.to_numpy()))
+    return table.assign(
+        fold=chronological_folds(table["block"].map(normalise_id), usable.to_numpy())
+    )
 
 
 def statement_labels(table: pd.DataFrame, training: Bools) -> Floats:
@@ -89,14 +93,14 @@ def thinned(table: pd.DataFrame, share: float) -> Bools:
     return np.asarray(labels.groupby(labels).cumcount() % round(1 / share) == 0)
 
 
-def require_teachers(participant: str, teachers: int, pooling: bool) -> None:
+def require_source_participants(participant: str, sources: int, pooling: bool) -> None:
     """Someone without labels is decoded from the others, of whom enough must have labels."""
-    if teachers < FEWEST_TEACHERS or not pooling:
-        raise Problem(
+    if sources < MIN_SOURCE_PARTICIPANTS or not pooling:
+        raise InputError(
             f"participant {participant}",
             "has no button presses and no target, so nothing to train a decoder on",
             "Add either, or let the decoder learn from the others: that needs decoding.pool, and "
-            f"{FEWEST_TEACHERS} included participants with labels.",
+            f"{MIN_SOURCE_PARTICIPANTS} included participants with labels.",
         )
 
 
@@ -112,12 +116,13 @@ def decodable(table: pd.DataFrame, place: str) -> list[str]:
     kinds = [
         kind
         for kind, labels in LABELS.items()
-        if folds.max() == FOLDS and all(has_both_classes(labels(table, one)) for one in outer)
+        if folds.max() == FOLDS
+        and all(has_both_classes(labels(table, training)) for training in outer)
     ]
     if "statement" in kinds or (kinds and not table["has_statement"].any()):
         return kinds
     known = table["label"][folds > 0]
-    raise Problem(
+    raise InputError(
         place,
         f"has {known.eq(1).sum()} agree and {known.eq(0).sum()} disagree trials with a label, too "
         f"few or too bunched in time for {FOLDS} chronological folds to each train on both kinds",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 
 def probabilities(log_odds: Mapping[str, Floats], table: pd.DataFrame) -> dict[str, Floats]:

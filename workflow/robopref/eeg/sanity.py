@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
+from robopref.core import notes
+from robopref.core.arrays import Floats
 from robopref.eeg.auc import Auc, within_fold_auc
+from robopref.eeg.decoded import CurvePoint, Pattern
 from robopref.eeg.ensemble.discriminant import Discriminant, fit_discriminant
 from robopref.eeg.ensemble.noise import binned, summarise
 from robopref.eeg.folds import FOLDS, HeldOut, out_of_fold
@@ -50,30 +51,27 @@ def judge(scores: Floats, table: pd.DataFrame, cross_validated: bool = True) -> 
 
 def flags(auc: float, judged: Mapping[str, Auc]) -> Iterator[str]:
     """The reasons to doubt that a decoder of this AUC reads the response to the statement."""
-    for name, words in (
-        ("eyes", "the eye channels alone"),
-        ("baseline", "the time before the statement"),
-    ):
+    for name, note in notes.MATCHED_BY.items():
         if name in judged and judged[name].p_value < LEVEL and judged[name].value >= auc - MATCHED:
-            yield f"matched by {words}"
+            yield note
     if "others" in judged and judged["others"].p_value > 1 - LEVEL and judged["others"].value < 0.4:
-        yield "the others' decoder is far below chance: are the markers swapped?"
+        yield notes.MARKERS_SWAPPED
 
 
-def curve_point(decoder: str, share: float, scores: Floats, table: pd.DataFrame) -> list[Any]:
-    """A row of the learning curve: decoder, share of the training trials, their number, AUC."""
+def curve_point(decoder: str, share: float, scores: Floats, table: pd.DataFrame) -> CurvePoint:
+    """A point of the learning curve, from out-of-sample scores (comparisons,)."""
     trials = thinned(table, share).sum() * (FOLDS - 1) / FOLDS
-    return [decoder, share, trials, judge(scores, table).value]
+    return CurvePoint(decoder, share, trials, judge(scores, table).value)
 
 
-def pattern(discriminant: Discriminant) -> dict[str, Floats]:
+def pattern(discriminant: Discriminant, channels: list[str]) -> Pattern:
     """What the decoder takes for disagreement, as a map (channels,) times a course in microvolts.
 
     The map's largest entry is +1.
     """
     maps, strengths, courses = np.linalg.svd(-discriminant.pattern(), full_matrices=False)
     peak = maps[np.argmax(np.abs(maps[:, 0])), 0]
-    return {"map": maps[:, 0] / peak, "course": courses[0] * strengths[0] * peak}
+    return Pattern(channels, maps[:, 0] / peak, courses[0] * strengths[0] * peak)
 
 
 def evoked(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
@@ -85,7 +83,7 @@ def evoked(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"channel": site, "time": windows.times.round(5), **means})
 
 
-def topographies(windows: Windows, table: pd.DataFrame) -> list[tuple[str, float, float, float]]:
+def topographies(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
     """Disagreement less agreement in each channel and stretch: channel, start, stop, microvolts."""
     agreed, disagreed = (own.mean(axis=0) for own in _by_label(windows, table))
     rows = []
@@ -93,7 +91,7 @@ def topographies(windows: Windows, table: pd.DataFrame) -> list[tuple[str, float
         if (inside := (windows.times >= start) & (windows.times < stop)).any():
             means = (disagreed - agreed)[:, inside].mean(axis=1).tolist()
             rows += [(c, start, stop, uv) for c, uv in zip(windows.channels, means, strict=True)]
-    return rows
+    return pd.DataFrame(rows, columns=["channel", "start", "stop", "uv"])
 
 
 def _by_label(windows: Windows, table: pd.DataFrame) -> list[Floats]:

@@ -4,20 +4,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
+from robopref.core.methods import HEADLINE_DECODER, PAPER_DECODER
+from robopref.core.tables import decoding
 from robopref.eeg.auc import within_fold_auc
 
+COMPARED = (HEADLINE_DECODER, PAPER_DECODER)
 KEYS = ["participant", "decoder", "feedback"]
-MEASURES = [
-    "n",
-    "accuracy",
-    "auc",
-    "p_value",
-    "auc_low",
-    "auc_high",
-    "balanced_accuracy",
-    "log_loss",
-]
 
 
 def score_predictions(predictions: pd.DataFrame) -> pd.DataFrame:
@@ -31,7 +24,7 @@ def score_predictions(predictions: pd.DataFrame) -> pd.DataFrame:
         rows.append(
             (*keys, len(p), right.mean(), auc.value, auc.p_value, *auc.interval(), balanced, loss)
         )
-    return pd.DataFrame(rows, columns=KEYS + MEASURES)
+    return pd.DataFrame(rows, columns=list(decoding.SCORES.columns))
 
 
 def compare_decoders(scores: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
@@ -39,7 +32,7 @@ def compare_decoders(scores: pd.DataFrame, predictions: pd.DataFrame) -> pd.Data
     rows = []
     for feedback, group in scores[scores["decoder"] != ""].groupby("feedback", sort=False):
         both = group.pivot(index="participant", columns="decoder", values="auc")
-        gains = both.reindex(columns=["ensemble", "xdawn"]).dropna() @ [1, -1]
+        gains = both.reindex(columns=list(COMPARED)).dropna() @ [1, -1]
         interval, p_value = (np.nan, np.nan), np.nan
         if len(gains) > 1 and gains.std() > 0:
             test = stats.ttest_1samp(gains, 0)
@@ -49,11 +42,10 @@ def compare_decoders(scores: pd.DataFrame, predictions: pd.DataFrame) -> pd.Data
             calibration_error(
                 *own.loc[own["decoder"] == name, ["p_agree", "truth"]].to_numpy(float).T
             )
-            for name in ("ensemble", "xdawn")
+            for name in COMPARED
         ]
         rows.append((feedback, len(gains), gains.mean(), *interval, p_value, *errors))
-    columns = ["feedback", "people", "auc_gain", "gain_low", "gain_high", "p_value"]
-    return pd.DataFrame(rows, columns=[*columns, "ece_ensemble", "ece_xdawn"])
+    return pd.DataFrame(rows, columns=list(decoding.COMPARISON.columns))
 
 
 def class_weights(truth: Floats) -> Floats:

@@ -3,11 +3,26 @@
 import numpy as np
 import pandas as pd
 
-from robopref.eeg.artifacts import judged_windows
+from robopref.core.notes import channel_unused
+from robopref.eeg.artifacts import bad_fraction, judged_windows
+from robopref.eeg.decoded import SignalQuality
 from robopref.eeg.sites import sites
 from robopref.eeg.windows import Windows
 
 HIGHEST_HZ = 50
+
+
+def measure_quality(windows: Windows, peak_to_peak_uv: float) -> SignalQuality:
+    """A window is bad if some channel swings further than the limit."""
+    unused = [channel_unused(name, why) for name, why in sorted(windows.unused.items())]
+    return SignalQuality(
+        int(windows.comparisons["has_statement"].sum()),
+        int(2 * windows.comparisons["has_observation"].sum()),
+        bad_fraction(windows, peak_to_peak_uv),
+        unused + windows.notes,
+        channels(windows, peak_to_peak_uv),
+        spectrum(windows),
+    )
 
 
 def spectrum(windows: Windows) -> pd.DataFrame:

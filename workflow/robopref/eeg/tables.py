@@ -1,76 +1,88 @@
-"""The tables on what each participant's decoder rests on."""
+"""The decoding tables, from everyone's signal quality and decoded statements."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
-from robopref.eeg.auc import Auc
+from robopref.core.frames import Tables, stack_all
+from robopref.core.methods import HEADLINE_DECODER
+from robopref.core.tables import decoding
+from robopref.eeg.averages import averages
+from robopref.eeg.decoded import Decoded, SignalQuality
 from robopref.eeg.ensemble.noise import BINS
 from robopref.eeg.sanity import flags
+from robopref.eeg.scores import compare_decoders, score_predictions
 
 CONTROLS = ("eyes", "baseline", "others")
-COLUMNS = {
-    "checks": ["trained_on", "auc", *(f"{name}_auc" for name in CONTROLS), "note"],
-    "patterns": ["channel", "x", "y", "weight"],
-    "time_courses": ["time", "uv"],
-    "evoked": ["channel", "time", "agree_uv", "disagree_uv"],
-    "topographies": ["channel", "start", "stop", "uv"],
-    "learning_curve": ["decoder", "share", "trials", "auc"],
-    "alignment": ["alignment", "n", "accuracy", "auc"],
-}
-SIGNAL_COLUMNS = {
-    "spectra": ["hz", "power", "lowest", "highest"],
-    "channels": ["channel", "x", "y", "bad_fraction", "note"],
-}
+
+Parts = Iterator[tuple[str, pd.DataFrame]]
 
 
-def decoder_tables(
-    records: Sequence[Mapping[str, Any]], scores: pd.DataFrame
-) -> dict[str, pd.DataFrame]:
-    """The tables of `COLUMNS`, each with the participant first, from included people's records."""
-    ours = scores[(scores["decoder"] == "ensemble") & (scores["feedback"] == "statement")]
+def decoding_tables(
+    qualities: Mapping[str, SignalQuality], decoded: Mapping[str, Decoded], feedback: pd.DataFrame
+) -> Tables:
+    """Every table in decoding/. `feedback` is `eeg_feedback(decoded)`, under the study's names."""
+    scored = (feedback["feedback"] != "button") | feedback["truth"].notna()
+    predictions = feedback.loc[scored, list(decoding.PREDICTIONS.columns)]
+    scores = score_predictions(predictions)
+    ours = scores[(scores["decoder"] == HEADLINE_DECODER) & (scores["feedback"] == "statement")]
     aucs = dict(zip(ours["participant"], ours["auc"], strict=True))
-    parts = {one["participant"]: _own(one, aucs.get(one["participant"], np.nan)) for one in records}
-    return _stacked(parts, COLUMNS)
+    parts = [("predictions", predictions), ("scores", scores)]
+    parts.append(("comparison", compare_decoders(scores, predictions)))
+    for who, quality in qualities.items():
+        own = [*_signal(quality)]
+        if who in decoded:
+            own += _diagnostics(decoded[who], quality, aucs.get(who, np.nan))
+        parts += [(key, rows.assign(participant=who)) for key, rows in own]
+    tables = stack_all([t for t in decoding.TABLES if t not in decoding.AVERAGES], parts)
+    return tables | averages(tables)
 
 
-def signal_tables(records: Sequence[Mapping[str, Any]]) -> dict[str, pd.DataFrame]:
-    """The tables of `SIGNAL_COLUMNS`, for the excluded too."""
-    return _stacked({one["participant"]: one.get("signal", {}) for one in records}, SIGNAL_COLUMNS)
+def eeg_feedback(decoded: Mapping[str, Decoded]) -> pd.DataFrame:
+    """Every comparison once for each decoder and kind of feedback, the button among them."""
+    parts = []
+    for who, own in decoded.items():
+        table = own.comparisons.assign(participant=who)
+        for decoder, kinds in own.p_agree.items():
+            trained_on = own.trained_on if decoder == HEADLINE_DECODER else "own"
+            rows = table.assign(decoder=decoder, trained_on=trained_on)
+            parts += [rows.assign(feedback=kind, p_agree=p) for kind, p in kinds.items()]
+        # A button can only be scored against a target: otherwise it is the truth itself.
+        button = {"p_agree": table["agreed"], "truth": table["correct"]}
+        parts.append(table.assign(decoder="", feedback="button", trained_on="", **button))
+    none = pd.DataFrame(columns=[*decoding.PREDICTIONS.columns, "better", "worse"])
+    return pd.concat(parts or [none], ignore_index=True).dropna(subset="p_agree")
 
 
-def _stacked(
-    parts: Mapping[str, Mapping[str, Any]], headings: Mapping[str, list[str]]
-) -> dict[str, pd.DataFrame]:
-    tables = {}
-    for name, columns in headings.items():
-        rows = [
-            pd.DataFrame(own[name], columns=columns).assign(participant=who)
-            for who, own in parts.items()
-            if len(own.get(name, ()))
-        ]
-        tables[name] = pd.concat(rows or [pd.DataFrame()]).reindex(
-            columns=["participant", *columns]
-        )
-    return tables
-
-
-def _own(record: Mapping[str, Any], auc: float) -> dict[str, Any]:
-    judged = {name: Auc(**fields) for name, fields in record["controls"].items()}
-    controls = [judged[name].value if name in judged else np.nan for name in CONTROLS]
-    own = {
-        "checks": [[record["trained_on"], auc, *controls, "; ".join(flags(auc, judged))]],
-        "evoked": record.get("evoked", ()),
-        "topographies": record.get("topographies", ()),
-        "learning_curve": record["curve"],
-        "alignment": record["alignment"],
+def _signal(quality: SignalQuality) -> Parts:
+    row = {
+        "channels": quality.channels["bad_fraction"].count(),
+        "statements": quality.statements,
+        "observations": quality.observations,
+        "bad_fraction": quality.bad_fraction,
+        "note": "; ".join(quality.notes),
     }
-    if "pattern" in record:
-        sites, pattern = record["sites"], record["pattern"]
-        own["patterns"] = [
-            (name, *sites[name], w) for name, w in zip(sites, pattern["map"], strict=True)
-        ]
-        own["time_courses"] = np.column_stack([(np.arange(BINS) + 0.5) / BINS, pattern["course"]])
-    return own
+    yield "quality", pd.DataFrame([row])
+    yield "channels", quality.channels
+    yield "spectra", quality.spectrum
+
+
+def _diagnostics(decoded: Decoded, quality: SignalQuality, auc: float) -> Parts:
+    judged = decoded.controls
+    controls = {
+        f"{name}_auc": judged[name].value if name in judged else np.nan for name in CONTROLS
+    }
+    doubts = "; ".join(flags(auc, judged))
+    row = {"trained_on": decoded.trained_on, "auc": auc, **controls, "note": doubts}
+    yield "checks", pd.DataFrame([row])
+    yield "learning_curve", pd.DataFrame(decoded.curve)
+    yield "alignment", pd.DataFrame(decoded.alignments)
+    for key, rows in (("evoked", decoded.evoked), ("topographies", decoded.topographies)):
+        if rows is not None:
+            yield key, rows
+    if pattern := decoded.pattern:
+        places = quality.channels.set_index("channel").loc[pattern.channels, ["x", "y"]]
+        yield "patterns", places.reset_index().assign(weight=pattern.weights)
+        times = (np.arange(BINS) + 0.5) / BINS
+        yield "time_courses", pd.DataFrame({"time": times, "uv": pattern.course})

@@ -4,9 +4,18 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 BASELINE_S, STATEMENT_S, OBSERVATION_S = 0.2, 1.0, 2.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The settings that cut the windows. Ready epochs are only scaled."""
+
+    scale: float
+    band_hz: list[float] | None = None
+    alignment: str | None = None
 
 
 @dataclass
@@ -27,6 +36,6 @@ class Windows:
     observation: Floats  # (n, 2, channels, times), the claimed-better item first; no times if none
     observation_eyes: Floats
     realigned: dict[str, Floats]  # `observation` under the other alignments
-    recipe: dict[str, object]  # the settings that cut them; none for ready epochs
+    recipe: Recipe
     unused: dict[str, str] = field(default_factory=dict)  # channel: why
     notes: list[str] = field(default_factory=list)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.group.centres import space_bound
 from robopref.group.halfspaces import bisectors, squared_distances
 from robopref.group.intervals import mean_interval, with_interval

@@ -7,7 +7,7 @@ import cvxpy as cp
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.group.extent import extents
 from robopref.group.graphs import Graphs
 from robopref.group.halfspaces import Polytopes

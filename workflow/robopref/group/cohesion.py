@@ -8,7 +8,7 @@ fitted as λ, 1/σ and x/σ, in which the argument of Φ is linear.
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.group.intervals import TAIL, percentile_interval
 
 LARGEST_LAPSE = 0.25

@@ -3,7 +3,7 @@
 import cvxpy as cp
 import numpy as np
 
-from robopref.arrays import Bools, Floats, Ints
+from robopref.core.arrays import Bools, Floats, Ints
 from robopref.group.centres import violation
 from robopref.group.halfspaces import Polytopes
 from robopref.group.solver import minimise
@@ -23,7 +23,7 @@ def distinctiveness(
     x, points, size = cp.Variable(q), cp.Variable(number * q), cp.Variable(number * q)
     z, counts = points - x[np.tile(np.arange(q), number)], np.repeat(people, q)
     relaxed, strict = (
-        polytopes.keep(some[polytopes.owner]) for some in (inconsistent, ~inconsistent)
+        polytopes.keep(subset[polytopes.owner]) for subset in (inconsistent, ~inconsistent)
     )
     stages, rows = [], [z - size, -z - size]
     if len(relaxed.owner):

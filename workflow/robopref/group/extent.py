@@ -7,7 +7,7 @@ non-negative least-squares problem.
 import numpy as np
 from scipy.optimize import nnls
 
-from robopref.arrays import Bools, Floats
+from robopref.core.arrays import Bools, Floats
 from robopref.group.graphs import slices
 from robopref.group.halfspaces import Polytopes
 
@@ -23,15 +23,15 @@ def extents(polytopes: Polytopes) -> tuple[Floats, Bools, Bools]:
     with_offsets = np.column_stack([polytopes.normals, -polytopes.offsets])
     with_ones = np.column_stack([polytopes.normals, np.ones(len(polytopes.owner))])
     last = np.eye(polytopes.dimensions + 1)[-1]
-    for one, rows in enumerate(slices(polytopes.owner, polytopes.number)):
+    for person, rows in enumerate(slices(polytopes.owner, polytopes.number)):
         if rows.start == rows.stop:
             continue
         rest = _rest(with_offsets[rows], last)  # 1/√(1 + reach²), by Farkas, Lawson and Hanson
-        reach[one] = np.sqrt(max(0, rest**-2 - 1)) if rest > PARALLEL / 100 else np.inf
-        if reach[one] < np.inf and _rest(with_ones[rows], last) < PARALLEL:  # Gordan
-            normals, holds_any_ball[one] = polytopes.normals[rows], False
+        reach[person] = np.sqrt(max(0, rest**-2 - 1)) if rest > PARALLEL / 100 else np.inf
+        if reach[person] < np.inf and _rest(with_ones[rows], last) < PARALLEL:  # Gordan
+            normals, holds_any_ball[person] = polytopes.normals[rows], False
             weights, rest = nnls(normals.T, -normals.sum(axis=0))  # Stiemke
-            unbounded[one] = rest > PARALLEL or weights.max() > 1 / PARALLEL
+            unbounded[person] = rest > PARALLEL or weights.max() > 1 / PARALLEL
     return reach, unbounded | _holds_a_line(polytopes), holds_any_ball
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from robopref.arrays import Bools, Floats, Ints
+from robopref.core.arrays import Bools, Floats, Ints
 from robopref.ranking.comparisons import Comparisons
 
 MOST_CYCLES = 1000  # counting stops here: their number can grow exponentially

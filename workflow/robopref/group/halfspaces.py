@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from robopref.arrays import Bools, Floats, Ints
+from robopref.core.arrays import Bools, Floats, Ints
 from robopref.group.graphs import Graphs
 from robopref.group.space import NEGLIGIBLE
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import stdtrit
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 
 TAIL = 0.025
 MOST_RESAMPLES, FEWEST_RESAMPLES = 199, 39  # the ends of 39 span 95%

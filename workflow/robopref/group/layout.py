@@ -5,19 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core import notes
+from robopref.core.arrays import Floats
+from robopref.core.items import Items
 from robopref.group.centres import space_bound
 from robopref.group.graphs import Graphs
 from robopref.group.space import place_items
 from robopref.group.unfolding import unfold
 from robopref.group.verdicts import LEARNT
-from robopref.stimuli import Stimuli
 
 SOURCES = ("features", "video", "trajectories", LEARNT)
 
 
 def lay_out(
-    stimuli: Stimuli,
+    stimuli: Items,
     block: str,
     items: Sequence[str],
     answers: Mapping[str, Graphs],
@@ -27,7 +28,7 @@ def lay_out(
 
     `answers` has the people's graphs for each kind of feedback; the most confident kind teaches.
     """
-    notes, wanted = [], settings["dimensions"]
+    remarks, wanted = [], settings["dimensions"]
     sources = [settings["space"]] if settings["space"] else SOURCES
     for source in sources if len(items) > 2 else ():
         about: dict[str, Any]
@@ -39,13 +40,13 @@ def lay_out(
             variances = np.linalg.svd(points, compute_uv=False) ** 2
             about = {"variance_kept": variances[: space.shape[1]].sum() / variances.sum()}
         else:
-            notes += [f"no {source} tell its items apart"] if settings["space"] else []
+            remarks += [notes.items_alike(source)] if settings["space"] else []
             continue
         if q := space.shape[1]:
             if q < wanted:
-                notes.append(f"its items support only {q} of the {wanted} dimensions asked for")
+                remarks.append(notes.fewer_dimensions(q, wanted))
             about |= {"source": source, "dimensions": q, "bound": space_bound(space)}
-            return space, about | {"note": "; ".join(notes)}
-        notes.append(f"its {source} space has fewer than three different places")
-    reason = "; ".join(notes) or "a space needs at least three items"
-    return np.zeros((len(items), 0)), {"dimensions": 0, "note": f"{reason}, so nobody is placed"}
+            return space, about | {"note": "; ".join(remarks)}
+        remarks.append(notes.too_few_places(source))
+    reason = "; ".join(remarks) or notes.TOO_FEW_ITEMS
+    return np.zeros((len(items), 0)), {"dimensions": 0, "note": notes.nobody_placed(reason)}

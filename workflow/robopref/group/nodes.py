@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 from scipy.stats import qmc
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 
 @cache

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtr
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.group import graphs
 from robopref.group.centres import BOUNDED, INCONSISTENT, centre_of, chebyshev_centres, space_bound
 from robopref.group.columns import spell_out

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.group import cohesion, graphs, slabs
 from robopref.group.centres import centre_of
 from robopref.group.halfspaces import bisectors
@@ -15,12 +15,16 @@ from robopref.group.intervals import percentile_interval, resample, with_interva
 def graph_table(edges: pd.DataFrame, items: Any) -> pd.DataFrame:
     """The population's edges by name, with the widths of their slabs."""
     p, n = edges["p"].to_numpy(), edges["n"].to_numpy()
-    return edges.assign(
-        item_a=items[edges["winner"]],
-        item_b=items[edges["loser"]],
-        near_width=slabs.side_width(1 - p, n),
-        far_width=slabs.side_width(p, n),
-    ).replace(np.inf, np.nan)
+    return (
+        edges.assign(
+            item_a=items[edges["winner"]],
+            item_b=items[edges["loser"]],
+            near_width=slabs.side_width(1 - p, n),
+            far_width=slabs.side_width(p, n),
+        )
+        .drop(columns=["winner", "loser"])
+        .replace(np.inf, np.nan)
+    )
 
 
 def majority(edges: pd.DataFrame, space: Floats) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 from robopref.group.graphs import Graphs
 from robopref.group.halfspaces import squared_distances
 from robopref.ranking.bradley_terry import bradley_terry

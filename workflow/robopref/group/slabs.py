@@ -8,7 +8,7 @@ import cvxpy as cp
 import numpy as np
 from scipy.special import ndtri
 
-from robopref.arrays import Bools, Floats
+from robopref.core.arrays import Bools, Floats
 from robopref.group.centres import violation
 from robopref.group.halfspaces import Polytopes
 from robopref.group.solver import minimise

@@ -35,7 +35,7 @@ def minimise(stages: Sequence[Stage], shortest: cp.Expression | None = None) -> 
         constraints = [*optima, cp.hstack([cp.vec(part, order="C") for part in nonpositive]) <= 0]
         if not _solve(cp.Problem(cp.Minimize(cost), constraints), LINEAR):
             raise RuntimeError("no solver found the optimum of a program that has one")
-        optima = [narrowed for one in constraints for narrowed in _narrow(one)]
+        optima = [narrowed for constraint in constraints for narrowed in _narrow(constraint)]
     if shortest is not None:
         # An entry far out is scaled down, or its square would drown all the others.
         scaled = cp.multiply(FAR / np.maximum(FAR, np.abs(shortest.value)), shortest)

@@ -7,7 +7,7 @@ n - 1 dimensions lie on a sphere, so the space keeps at most n - 2.
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 NEGLIGIBLE = 1e-6  # of the layout's size
 NEARLY_A_SPHERE = 1e-3

@@ -1,7 +1,6 @@
 """The group tables, from the table of preferences."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -10,34 +9,35 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
-from robopref.cohort import headline, respondents
+from robopref.core.arrays import Floats
+from robopref.core.frames import Tables, stack_all
+from robopref.core.ids import ANONYMOUS
+from robopref.core.items import Items
+from robopref.core.parallel import in_parallel
+from robopref.core.preferences import Preferences, headline, respondents
+from robopref.core.tables.group import ANALYSIS
 from robopref.group import agreement, graphs, population, verdicts
-from robopref.group.columns import spell_out, stack
+from robopref.group.columns import rounded, spell_out
 from robopref.group.layout import lay_out
 from robopref.group.people import People
 from robopref.group.team_tables import Teams
 from robopref.group.validation import validate
-from robopref.names import ANONYMOUS
-from robopref.parallel import in_parallel
 from robopref.ranking.comparisons import Comparisons
-from robopref.stimuli import Stimuli
 
-Tables = Iterator[tuple[str, pd.DataFrame]]
+Parts = Iterator[tuple[str, pd.DataFrame]]
 
 
 def analyse_group(
-    preferences: pd.DataFrame,
-    candidates: Mapping[str, Sequence[str]],
-    stimuli: Stimuli,
+    preferences: Preferences,
+    stimuli: Items,
     trust: Mapping[str, float],
     settings: Mapping[str, Any],
     processes: int = 1,
-) -> dict[str, pd.DataFrame]:
-    """Every table of `columns.COLUMNS`. `settings` has `group` and `seed`."""
+) -> Tables:
+    """The group analysis's tables. `settings` has `group` and `seed`."""
 
     def analyse(name: str, in_block: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
-        items, personal, names = list(candidates[name]), {}, {}
+        items, personal, names = list(preferences.candidates[name]), {}, {}
         for feedback, table in in_block.groupby("feedback", sort=False):
             number_of, names[feedback] = respondents(table["participant"])
             personal[feedback] = graphs.personal_graphs(Comparisons.of(table, items), number_of)
@@ -45,13 +45,12 @@ def analyse_group(
         block = Block(np.array(items, dtype=object), space, about, trust, settings)
         return [(kind, rows.assign(block=name)) for kind, rows in block.tables(personal, names)]
 
-    blocks = (partial(analyse, *one) for one in headline(preferences).groupby("block", sort=False))
-    parts = defaultdict(list)
-    for kind, rows in chain.from_iterable(in_parallel(blocks, processes, "blocks")):
-        parts[kind].append(rows)
-    if agreements := [rows for rows in parts["agreement"] if len(rows)]:
-        parts["agreement_summary"] = [agreement.summarise(pd.concat(agreements))]
-    return stack(parts, settings["group"]["dimensions"])
+    blocks = headline(preferences.table).groupby("block", sort=False)
+    tasks = (partial(analyse, name, rows) for name, rows in blocks)
+    parts = list(chain.from_iterable(in_parallel(tasks, processes, "blocks")))
+    if agreements := [rows for key, rows in parts if key == "agreement" and len(rows)]:
+        parts.append(("agreement_summary", agreement.summarise(pd.concat(agreements))))
+    return rounded(stack_all(ANALYSIS, parts, settings["group"]["dimensions"]))
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Block:
     trust: Mapping[str, float]
     settings: Mapping[str, Any]
 
-    def tables(self, personal: Mapping[str, graphs.Graphs], names: Mapping[str, Any]) -> Tables:
+    def tables(self, personal: Mapping[str, graphs.Graphs], names: Mapping[str, Any]) -> Parts:
         """The block's rows of each table, from the graphs and names of each kind of feedback."""
         yield "blocks", pd.DataFrame([self.about])
         if self.space.size:
@@ -77,7 +76,7 @@ class Block:
         if people:
             yield "agreement", agreement.agreement(pd.concat(people), self.space)
 
-    def _analyse(self, personal: graphs.Graphs, names: Any) -> Tables:
+    def _analyse(self, personal: graphs.Graphs, names: Any) -> Parts:
         """One kind of feedback. Without a space there is only the graph."""
         edges = graphs.population_edges(personal)
         yield "graph", population.graph_table(edges, self.items)
@@ -96,7 +95,7 @@ class Block:
             yield from self._named(people, found)
         yield "population", pd.DataFrame([spell_out(found)])
 
-    def _named(self, people: People, found: dict[str, Any]) -> Tables:
+    def _named(self, people: People, found: dict[str, Any]) -> Parts:
         """The tables that need names. The verdict and the number of teams go into `found`."""
         group, teams = self.settings["group"], Teams(people, self._rng())
         shares, verdict = validate(

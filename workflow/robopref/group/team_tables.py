@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 from robopref.group import proposal, teams
 from robopref.group.columns import spell_out
 from robopref.group.people import People

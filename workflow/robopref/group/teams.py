@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, softmax
 from scipy.stats import rankdata
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 from robopref.group.graphs import Graphs, Votes, distinct, unnamed
 from robopref.group.halfspaces import squared_distances
 from robopref.group.nodes import normal_nodes
@@ -156,6 +156,6 @@ def assign(graphs: Graphs, space: Floats, mixture: Mixture) -> Standing:
     """Where the mixture puts each graph."""
     parts = []
     for start in range(0, graphs.number, AT_ONCE):
-        some = graphs.select(np.arange(start, min(start + AT_ONCE, graphs.number)))
-        parts.append(vars(Evidence(some, np.ones(some.number, int), space).standing(mixture)))
+        subset = graphs.select(np.arange(start, min(start + AT_ONCE, graphs.number)))
+        parts.append(vars(Evidence(subset, np.ones(subset.number, int), space).standing(mixture)))
     return Standing(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})

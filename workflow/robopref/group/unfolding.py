@@ -10,12 +10,12 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
+from robopref.core.matrices import dense_if_small
 from robopref.group.graphs import Graphs, Votes, distinct
 from robopref.group.halfspaces import squared_distances
 from robopref.group.nodes import normal_nodes
 from robopref.group.space import place_items
-from robopref.matrices import quickest
 
 NODES = 64
 ITEM_DEVIATION, CENTRE_DEVIATION = 1.5, 3.0  # of items round their centre, and of that centre
@@ -46,8 +46,8 @@ class Model:
         pairs = identity[votes.low] - identity[votes.high]
         answers = sparse.hstack([votes.for_low, votes.for_high], format="csr")
         self.net_wins = (votes.for_low - votes.for_high) @ pairs  # (patterns, items)
-        self.pairs, self.pairs_of_item = quickest(pairs), quickest(pairs.T)
-        self.answers, self.answers_of_pair = quickest(answers), quickest(answers.T)
+        self.pairs, self.pairs_of_item = dense_if_small(pairs), dense_if_small(pairs.T)
+        self.answers, self.answers_of_pair = dense_if_small(answers), dense_if_small(answers.T)
 
     def starts(self) -> list[Floats]:
         """Layouts along the axes on which people differ most, with popularity as the distance

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 from robopref.group import verdicts
 from robopref.group.centres import chebyshev_centres, space_bound
 from robopref.group.graphs import Graphs, distinct, unnamed
@@ -45,13 +45,13 @@ def validate(
     rng: np.random.Generator,
 ) -> tuple[pd.DataFrame, dict[str, str | float]]:
     """Each predictor's share of the held-out answers, and the verdict on the space in use."""
-    if not (folds := deal(unnamed(personal), rng)):
+    if not (folds := make_folds(unnamed(personal), rng)):
         return pd.DataFrame(), {"verdict": verdicts.UNTESTED}
     learnt = [unfold(fold.seen, len(space), dimensions) for fold in folds]
     used = learnt if source == verdicts.LEARNT else [space] * len(folds)
     orders = _shuffles(len(space), rng)
     layouts = {source: used, verdicts.LEARNT: learnt}
-    shuffled = [[one[order] for one in used] for order in orders]
+    shuffled = [[layout[order] for layout in used] for order in orders]
     scores = centres_predict(folds, [*layouts.values(), *shuffled])
     hits = dict(zip(layouts, scores, strict=False))
     hits[verdicts.RANKING] = np.concatenate([ranking_predicts(f, len(space)) for f in folds])
@@ -72,7 +72,7 @@ def validate(
     return table, {"verdict": verdict, "p_value": p_value}
 
 
-def deal(personal: Graphs, rng: np.random.Generator) -> list[Fold]:
+def make_folds(personal: Graphs, rng: np.random.Generator) -> list[Fold]:
     """The folds, from those who decided two pairs or more."""
     sizes = np.bincount(personal.owner, minlength=personal.number)
     eligible = rng.permutation(np.flatnonzero(sizes > 1))
@@ -84,7 +84,7 @@ def deal(personal: Graphs, rng: np.random.Generator) -> list[Fold]:
     turn[np.lexsort([rng.random(len(turn)), personal.owner])] = np.arange(len(turn))
     fold = np.where(np.isin(personal.owner, chosen), turn % FOLDS, -1)
     present = np.unique(fold[fold >= 0])[:number]
-    return [Fold(personal.keep(fold != one), personal.keep(fold == one)) for one in present]
+    return [Fold(personal.keep(fold != held), personal.keep(fold == held)) for held in present]
 
 
 def centres_predict(folds: Sequence[Fold], layouts: Sequence[Sequence[Floats]]) -> Floats:

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from robopref import tsv
-from robopref.arrays import Floats
-from robopref.cohort import headline
+from robopref.core.arrays import Floats
+from robopref.core.errors import InputError, unreadable_as
+from robopref.core.methods import FEEDBACK_ORDER
+from robopref.core.preferences import headline
+from robopref.core.tables import SCHEMAS
+from robopref.io import tsv
 from robopref.planner.earlier import POPULATION, SCORES
-from robopref.problems import Problem, unreadable_as
-from robopref.report.results import FEEDBACK_ORDER
 
 CURE = "Set planner.results to the results folder of a finished run, or leave it out."
 
@@ -43,9 +44,9 @@ def assume(planner: Mapping[str, Any], earlier: Mapping[str, str]) -> Assumption
     for name, read in ((SCORES, _accuracies), (POPULATION, _spread)):
         if name in earlier:
             with unreadable_as(earlier[name], CURE):
-                measured |= read(tsv.read(earlier[name]))
+                measured |= read(tsv.read(earlier[name], SCHEMAS[name]))
     if not measured:
-        raise Problem(planner["results"], "holds no decoder's accuracy and no spread", CURE)
+        raise InputError(planner["results"], "holds no decoder's accuracy and no spread", CURE)
     return replace(given, **measured)
 
 

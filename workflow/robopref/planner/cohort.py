@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, ndtri
 
-from robopref.arrays import Bools, Floats, Ints
+from robopref.core.arrays import Bools, Floats, Ints
 from robopref.group.space import place_items
 from robopref.planner.assumptions import Assumptions
 from robopref.ranking.comparisons import Comparisons

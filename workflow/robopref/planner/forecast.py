@@ -6,12 +6,12 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
+from robopref.core.progress import progress
 from robopref.group import cohesion, graphs
 from robopref.group.halfspaces import bisectors
 from robopref.planner.assumptions import Assumptions
 from robopref.planner.cohort import Cohort, draw_cohort
-from robopref.progress import progress
 from robopref.ranking.bradley_terry import bradley_terry
 from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.live import LiveRanker
@@ -84,7 +84,7 @@ def _pooled(
 
 
 def _judged(scores: Floats, distances: Floats) -> dict[str, float]:
-    ranked, blind = (float(regret(one, distances)) for one in (scores, 0 * scores))
+    ranked, blind = (float(regret(order, distances)) for order in (scores, 0 * scores))
     return {"regret": ranked, "blind": blind}
 
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats, Ints
-from robopref.cohort import respondents
-from robopref.names import ANONYMOUS, fold
+from robopref.core.arrays import Floats, Ints
+from robopref.core.ids import ANONYMOUS, normalise_id
+from robopref.core.items import Items
+from robopref.core.preferences import Candidates, respondents
 from robopref.ranking.bayes.answers import encode, in_order
 from robopref.ranking.bayes.belief import Belief, believe
 from robopref.ranking.bayes.borrowing import fit_blocks
 from robopref.ranking.bayes.explanations import Features, Prior, explain, standardised
 from robopref.ranking.bayes.model import Block, Model
-from robopref.ranking.comparisons import Candidates, grouped
+from robopref.ranking.comparisons import grouped
 from robopref.ranking.names import FEATURE_SOURCES, KEYS, KINDS, PREFERS
-from robopref.ranking.path_features import SUMMARIES, THIRDS
-from robopref.stimuli import Stimuli
+from robopref.trajectories.features import SUMMARIES, THIRDS
 
 CARES = 3  # rows for each ranking
 
@@ -54,11 +54,13 @@ class Ranking:
 
     def cares(self) -> pd.DataFrame:
         """Rows of cares.tsv. The axes of a video's embedding mean nothing, and are left out."""
-        named = {s: standardised(one) for s, one in self.features.items() if s != "video"}
-        labels = [(source, name) for source, one in named.items() for name in one.names]
+        named = {
+            s: standardised(described) for s, described in self.features.items() if s != "video"
+        }
+        labels = [(source, name) for source, described in named.items() for name in described.names]
         if not labels:
             return pd.DataFrame()
-        values = np.hstack([one.values for one in named.values()])
+        values = np.hstack([described.values for described in named.values()])
         ridge = values.T @ values + 0.1 * len(labels) * np.eye(len(labels))
         slopes = self.belief.score @ np.linalg.solve(ridge, values.T).T
 
@@ -87,7 +89,7 @@ class Ranking:
         )
 
 
-def describe_blocks(stimuli: Stimuli, candidates: Candidates, seed: int) -> dict[str, Described]:
+def describe_blocks(stimuli: Items, candidates: Candidates, seed: int) -> dict[str, Described]:
     """Each block's prior and features."""
     motion = {
         scene: {item: own | _whole_path(own) for item, own in items.items()}
@@ -132,11 +134,13 @@ def _whole_path(features: Mapping[str, float]) -> dict[str, float]:
     return {stem: float(SUMMARIES[stem.split()[0]](values)) for stem, values in thirds.items()}
 
 
-def _describe(stimuli: Stimuli, block: str, items: Sequence[str], seed: int) -> Described:
+def _describe(stimuli: Items, block: str, items: Sequence[str], seed: int) -> Described:
     """The prior and the features, from these items alone: another block's may be the target."""
     found = filter(None, (stimuli.describe(block, items, [source]) for source in FEATURE_SOURCES))
     features = {source: Features(list(table), table.to_numpy()) for source, table in found}
-    paths = [stimuli.paths[fold(item)] for item in items if fold(item) in stimuli.paths]
+    paths = [
+        stimuli.paths[normalise_id(item)] for item in items if normalise_id(item) in stimuli.paths
+    ]
     return explain(
         len(items), paths if len(paths) == len(items) else None, features, seed
     ), features
@@ -164,8 +168,8 @@ def _patterns(answers: Mapping[str, Mapping[int, Floats]], people: int) -> Ints:
     for block, by_person in answers.items():
         for person, rows in by_person.items():
             said[person] += ((block, rows.tobytes()),)
-    numbers = {one: number for number, one in enumerate(sorted(set(said)))}
-    return np.array([numbers[one] for one in said])
+    numbers = {pattern: number for number, pattern in enumerate(sorted(set(said)))}
+    return np.array([numbers[pattern] for pattern in said])
 
 
 def _belief(model: Model) -> Belief:

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from robopref.arrays import Floats, Ints
-from robopref.matrices import quickest
+from robopref.core.arrays import Floats, Ints
+from robopref.core.matrices import dense_if_small
 from robopref.ranking.comparisons import Comparisons
 
 PRIOR_DEVIATION = 10.0  # too wide to move ordinary scores, yet keeps an unbeaten item's finite
@@ -18,7 +18,7 @@ def bradley_terry(comparisons: Comparisons, people: Ints) -> tuple[Floats, Float
     answers for independent; the clustered one is NaN for fewer than two people.
     """
     identity = sparse.eye_array(comparisons.items, format="csr")
-    design = quickest(identity[comparisons.first] - identity[comparisons.second])
+    design = dense_if_small(identity[comparisons.first] - identity[comparisons.second])
     prior = np.eye(comparisons.items) / PRIOR_DEVIATION**2
     scores = np.zeros(comparisons.items)
     for _ in range(200):  # Newton's method, with steps of at most one log-odds

@@ -1,15 +1,13 @@
 """Pairwise preferences as arrays."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats, Ints
-
-Candidates = Mapping[str, Sequence[str]]  # each block's items
+from robopref.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,8 @@ class Comparisons:
     def of(cls, table: pd.DataFrame, items: Sequence[str]) -> "Comparisons":
         """From rows of the table of preferences."""
         first, second = (pd.Index(items).get_indexer(table[side]) for side in ("item_a", "item_b"))
+        if (first < 0).any() or (second < 0).any():
+            raise ValueError("A preference is about something that is none of the items.")
         return cls(len(items), first, second, table["p_a"].to_numpy(float))
 
     def __getitem__(self, rows: Any) -> "Comparisons":

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.ranking.bayes.answers import encode
 from robopref.ranking.bayes.belief import Belief, believe
 from robopref.ranking.bayes.explanations import Features, explain
@@ -84,12 +84,12 @@ class LiveRanker(Generic[Item]):
     ) -> list[Floats]:
         if isinstance(given, Mapping):
             given = [given[item] for item in self.items if item in given]
-        arrays = [np.array(one, float, ndmin=1) for one in given]
+        arrays = [np.array(array, float, ndmin=1) for array in given]
         if len(arrays) != len(self.items):
             raise ValueError(f"There are {what} for {len(arrays)} of {len(self.items)} items.")
-        for item, one in zip(self.items, arrays, strict=True):
-            alike = one.ndim == axes and one.shape[-1] == arrays[0].shape[-1]
-            if not (alike and one.size and np.isfinite(one).all()):
+        for item, array in zip(self.items, arrays, strict=True):
+            alike = array.ndim == axes and array.shape[-1] == arrays[0].shape[-1]
+            if not (alike and array.size and np.isfinite(array).all()):
                 shape = "(points, 3)" if axes == 2 else "(d,)"
                 raise ValueError(f"The {what} must be finite and of shape {shape}: see {item!r}.")
         return arrays

@@ -7,7 +7,7 @@ The last axis holds the items, so that many rankings can be scored at once.
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 
 
 def without_noise(scores: Floats) -> Floats:

@@ -1,13 +1,4 @@
-"""The rankers by name, and the one that the report leads with."""
-
-RANKERS = {
-    "perceptron": "Perceptron",
-    "borda": "Borda",
-    "borda_confidence": "Borda with confidence",
-    "feature_logistic": "Logistic on features",
-    "bayes": "Bayes",
-}
-HEADLINE_RANKER = "bayes"
+"""The names that the ranking tables and the report share."""
 
 KEYS = ["participant", "block", "decoder", "feedback"]  # what one ranking is made for
 FEATURE_SOURCES = ("trajectories", "features", "video")

@@ -1,16 +1,24 @@
-"""The EEG paper's four rankers (III-B). Each scores every item; a higher score is better.
+"""The list of rankers, with the EEG paper's four (III-B). A higher score is better.
 
-They share one signature: the comparisons, and the items' features (items, d). None sees a target.
+Those four take the comparisons, and the items' features (items, d). None sees a target.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
+from robopref.core.methods import EEG_PAPER, HEADLINE_RANKER, OURS, Method
 from robopref.ranking.comparisons import Comparisons
 
-Ranker = Callable[[Comparisons, Floats], Floats]
+
+@dataclass(frozen=True)
+class Ranker(Method):
+    """`score` ranks one person's block. `bayes` has none, as it fits everyone's blocks together."""
+
+    score: Callable[[Comparisons, Floats], Floats] | None = None
+    needs_features: bool = False
 
 
 def borda(comparisons: Comparisons, features: Floats) -> Floats:
@@ -50,5 +58,10 @@ def perceptron(comparisons: Comparisons, features: Floats) -> Floats:
     return np.asarray(features @ weights)
 
 
-BY_IDENTITY: dict[str, Ranker] = {"borda": borda, "borda_confidence": borda_confidence}
-BY_FEATURES: dict[str, Ranker] = {"feature_logistic": feature_logistic, "perceptron": perceptron}
+RANKERS = (
+    Ranker("borda", "Borda", EEG_PAPER, borda),
+    Ranker("borda_confidence", "Borda with confidence", EEG_PAPER, borda_confidence),
+    Ranker("feature_logistic", "Logistic on features", EEG_PAPER, feature_logistic, True),
+    Ranker("perceptron", "Perceptron", EEG_PAPER, perceptron, True),
+    Ranker(HEADLINE_RANKER, "Bayes", OURS),
+)

@@ -1,46 +1,63 @@
 """The ranking tables, from the table of preferences."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
-from robopref.cohort import headline, natural_ranks, respondents
-from robopref.names import ANONYMOUS
-from robopref.parallel import in_parallel
-from robopref.progress import progress
+from robopref.core.arrays import Floats
+from robopref.core.bootstrap import bootstrap_interval
+from robopref.core.frames import Tables, TableSet, conform, stack, stack_all
+from robopref.core.ids import ANONYMOUS
+from robopref.core.items import Items
+from robopref.core.methods import HEADLINE_RANKER, refuse_taken
+from robopref.core.parallel import in_parallel
+from robopref.core.preferences import Preferences, headline, natural_ranks, respondents
+from robopref.core.progress import progress
+from robopref.core.tables import ranking as schemas
 from robopref.ranking import metrics
 from robopref.ranking.bayes_tables import describe_blocks, rank_by_bayes
 from robopref.ranking.bradley_terry import bradley_terry
-from robopref.ranking.comparisons import Candidates, Comparisons, grouped
-from robopref.ranking.names import FEATURE_SOURCES, KEYS, KINDS
-from robopref.ranking.rankers import BY_FEATURES, BY_IDENTITY
-from robopref.stimuli import Stimuli
+from robopref.ranking.comparisons import Comparisons, grouped
+from robopref.ranking.names import FEATURE_SOURCES, KEYS
+from robopref.ranking.own_ranker import OwnRanker, Scorer, own_scorers
+from robopref.ranking.rankers import RANKERS
 
 Parts = list[tuple[str, pd.DataFrame]]  # rows, and the name of their table
 
 UNCERTAINTY = ["p_best", "rank_low", "rank_high", "p_interval"]
-COLUMNS = {
-    "ranks": ["ranker", "item", "score", "rank", *UNCERTAINTY],
-    "scores": ["ranker", "regret", "ndcg1", "ndcg3"],
-    "next_pairs": ["item_a", "item_b", "gain"],
-    "explanations": [f"p_{kind}" for kind in KINDS],
-    "cares": ["feature", "prefers", "importance", "p_alone", "slope"],
-}
+
+
+def ranking_tables(
+    preferences: Preferences,
+    stimuli: Items,
+    borrow: bool = True,
+    seed: int = 0,
+    own: Mapping[str, OwnRanker] | None = None,
+    processes: int = 1,
+) -> TableSet:
+    """Every table in ranking/. `own` has the user's rankers, by name."""
+    refuse_taken("rankers", own or {}, RANKERS)
+    tables: TableSet = TableSet(
+        (schemas.PERSONAL, lambda: rank_people(preferences, stimuli, borrow, seed, own, processes)),
+        ([schemas.POPULATION], lambda: {"population": rank_population(preferences)}),
+        ([schemas.MEAN_SCORES], lambda: {"mean_scores": mean_scores(tables["scores"])}),
+    )
+    return tables
 
 
 def rank_people(
-    preferences: pd.DataFrame,
-    candidates: Candidates,
-    stimuli: Stimuli,
+    preferences: Preferences,
+    stimuli: Items,
     borrow: bool = True,
     seed: int = 0,
+    own: Mapping[str, OwnRanker] | None = None,
     processes: int = 1,
-) -> dict[str, pd.DataFrame]:
-    """Every table about named people, by the names in `COLUMNS`."""
+) -> Tables:
+    """The tables about named people."""
+    candidates = preferences.candidates
     described = describe_blocks(stimuli, candidates, seed)
 
     def scored(keys: pd.DataFrame, ranker: str, raw: Floats, **more: object) -> Parts:
@@ -50,10 +67,11 @@ def rank_people(
         ranks = _ranks(labels, items, scores).assign(**more)
         return [("ranks", ranks), ("scores", _scores(labels, scores, distances))]
 
-    def by_paper(block: str, table: pd.DataFrame) -> Parts:
-        keys, by_ranker = _rank_by_paper(
-            table, candidates[block], _features(stimuli, block, candidates[block])
-        )
+    def one_by_one(block: str, table: pd.DataFrame) -> Parts:
+        items = candidates[block]
+        scorers = _paper_scorers(_features(stimuli, block, items))
+        scorers |= own_scorers(own or {}, stimuli, block, items)
+        keys, by_ranker = _score_each_person(table, items, scorers)
         return [part for ranker, raw in by_ranker.items() for part in scored(keys, ranker, raw)]
 
     def by_bayes(table: pd.DataFrame) -> Parts:
@@ -61,54 +79,68 @@ def rank_people(
         for ranking in rank_by_bayes(table, candidates, described, borrow, seed):
             belief, rows = ranking.belief, ranking.patterns
             uncertainty = {name: getattr(belief, name)[rows].ravel() for name in UNCERTAINTY}
-            parts += scored(ranking.keys, "bayes", belief.score[rows], **uncertainty)
+            parts += scored(ranking.keys, HEADLINE_RANKER, belief.score[rows], **uncertainty)
             parts += [("next_pairs", headline(ranking.next_pairs())), ("cares", ranking.cares())]
             parts += [("explanations", ranking.explanations())]
         return parts
 
-    named = preferences[preferences["participant"] != ANONYMOUS]
-    tasks = [partial(by_paper, *one) for one in named.groupby("block", sort=False)]
-    tasks += [partial(by_bayes, kind) for _, kind in preferences.groupby(["decoder", "feedback"])]
-    parts = list(chain.from_iterable(in_parallel(tasks, processes, "sets of rankings")))
+    table = preferences.table
+    blocks = table[table["participant"] != ANONYMOUS].groupby("block", sort=False)
+    tasks = [partial(one_by_one, block, rows) for block, rows in blocks]
+    tasks += [partial(by_bayes, rows) for _, rows in table.groupby(["decoder", "feedback"])]
+    parts = chain.from_iterable(in_parallel(tasks, processes, "sets of rankings"))
+    return {key: _sorted(rows) for key, rows in stack_all(schemas.PERSONAL, parts).items()}
+
+
+def rank_population(preferences: Preferences) -> pd.DataFrame:
+    """population.tsv: Bradley-Terry scores from everyone's preferences together."""
+    parts = []
+    kinds = headline(preferences.table).groupby(["block", "feedback"], sort=False)
+    for (block, feedback), table in kinds:
+        items, people = preferences.candidates[block], respondents(table["participant"])[0]
+        score, se, clustered = bradley_terry(Comparisons.of(table, items), people)
+        rows = pd.DataFrame({"item": items, "score": score, "se": se, "se_people": clustered})
+        parts.append(rows.assign(block=block, feedback=feedback, n=len(table)))
+    return stack(schemas.POPULATION, parts)
+
+
+def mean_scores(scores: pd.DataFrame) -> pd.DataFrame:
+    """mean_scores.tsv, from scores.tsv. Each person counts once."""
+    keys, rows = ["feedback", "decoder", "ranker"], []
+    people = scores.groupby([*keys, "participant"], sort=False)[["regret", "ndcg1", "ndcg3"]].mean()
+    for labels, own in people.groupby(keys, sort=False):
+        low, high = bootstrap_interval(own["regret"].to_numpy())
+        spread = {"regret_low": low, "regret_high": high, "regret_se": own["regret"].sem()}
+        rows.append(
+            {**dict(zip(keys, labels, strict=True)), **own.mean(), **spread, "people": len(own)}
+        )
+    return conform(schemas.MEAN_SCORES, pd.DataFrame(rows))
+
+
+def _paper_scorers(features: Floats) -> dict[str, Scorer]:
     return {
-        name: _gathered([rows for kind, rows in parts if kind == name], [*KEYS, *columns])
-        for name, columns in COLUMNS.items()
+        ranker.name: partial(ranker.score, features=features)  # type: ignore[call-arg]
+        for ranker in RANKERS
+        if ranker.score and (features.size or not ranker.needs_features)
     }
 
 
-def rank_population(preferences: pd.DataFrame, candidates: Candidates) -> pd.DataFrame:
-    """population.tsv: Bradley-Terry scores from everyone's preferences together."""
-    rows = []
-    for (block, feedback), table in headline(preferences).groupby(
-        ["block", "feedback"], sort=False
-    ):
-        items, people = candidates[block], respondents(table["participant"])[0]
-        fitted = bradley_terry(Comparisons.of(table, items), people)
-        rows += [(block, feedback, *one, len(table)) for one in zip(items, *fitted, strict=True)]
-    return pd.DataFrame(
-        rows, columns=["block", "feedback", "item", "score", "se", "se_people", "n"]
-    )
-
-
-def _rank_by_paper(
-    table: pd.DataFrame, items: Sequence[str], features: Floats
+def _score_each_person(
+    table: pd.DataFrame, items: Sequence[str], scorers: Mapping[str, Scorer]
 ) -> tuple[pd.DataFrame, dict[str, Floats]]:
     """The keys of one block's rankings, and each ranker's scores (rankings, items)."""
-    rankers = BY_IDENTITY | (BY_FEATURES if features.size else {})
     keys, answers = zip(*grouped(table, items, KEYS), strict=True)
-    patterns = [one.first.tobytes() + one.second.tobytes() + one.p.tobytes() for one in answers]
+    patterns = [said.first.tobytes() + said.second.tobytes() + said.p.tobytes() for said in answers]
     distinct = dict(zip(patterns, answers, strict=True))
     rows = pd.Index(list(distinct), object).get_indexer(patterns)
     scores = {
-        name: np.array([ranker(one, features) for one in progress(distinct.values(), "rankings")])[
-            rows
-        ]
-        for name, ranker in rankers.items()
+        name: np.array([score(said) for said in progress(distinct.values(), "rankings")])[rows]
+        for name, score in scorers.items()
     }
     return pd.DataFrame(keys, columns=KEYS), scores
 
 
-def _features(stimuli: Stimuli, block: str, items: Sequence[str]) -> Floats:
+def _features(stimuli: Items, block: str, items: Sequence[str]) -> Floats:
     """Features with a mean variance of one, so that the L2 penalty means the same in any unit.
 
     They are turned to their principal axes, which changes no score and leaves fewer columns.
@@ -121,7 +153,7 @@ def _features(stimuli: Stimuli, block: str, items: Sequence[str]) -> Floats:
     return np.asarray(left * lengths)
 
 
-def _distances(stimuli: Stimuli, people: pd.Series, block: str, items: Sequence[str]) -> Floats:
+def _distances(stimuli: Items, people: pd.Series, block: str, items: Sequence[str]) -> Floats:
     """(people, items): the distances to each person's target, or NaN where they have none."""
     found = {who: stimuli.distances(who, block, items) for who in people.unique()}
     unknown = np.full(len(items), np.nan)
@@ -130,7 +162,9 @@ def _distances(stimuli: Stimuli, people: pd.Series, block: str, items: Sequence[
 
 def _ranks(labels: pd.DataFrame, items: Sequence[str], scores: Floats) -> pd.DataFrame:
     return labels.loc[labels.index.repeat(len(items))].assign(
-        item=list(items) * len(labels), score=scores.ravel(), rank=metrics.ranks(scores).ravel()
+        item=list(items) * len(labels),
+        score=np.where(np.isinf(scores), np.nan, scores).ravel(),
+        rank=metrics.ranks(scores).ravel(),
     )
 
 
@@ -141,9 +175,6 @@ def _scores(labels: pd.DataFrame, scores: Floats, distances: Floats) -> pd.DataF
     return labels[known].assign(regret=metrics.regret(scores, distances), **gains)
 
 
-def _gathered(parts: Sequence[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    """One table, in the order of its keys."""
-    filled = [part for part in parts if len(part)] or [pd.DataFrame()]
-    table = pd.concat(filled, ignore_index=True).reindex(columns=columns)
+def _sorted(table: pd.DataFrame) -> pd.DataFrame:
     places = [natural_ranks(table[key]) for key in ("feedback", "decoder", "participant", "block")]
     return table.take(np.lexsort(places)).reset_index(drop=True)

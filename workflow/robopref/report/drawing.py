@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from robopref import tsv
-from robopref.parallel import in_parallel
-from robopref.report.style import Drawing
+from robopref.core.parallel import in_parallel
+from robopref.io import tsv
+from robopref.report.style import Drawing, look
 
 Task = Callable[[], Iterable[Drawing]]
 
@@ -24,7 +24,10 @@ class Drawn:
 
 def draw(tasks: Sequence[tuple[Task, Path]], simulated: bool, processes: int) -> list[list[Drawn]]:
     """Run each task, and write its pictures into its folder."""
-    return in_parallel((partial(_draw, *one, simulated) for one in tasks), processes, "figures")
+    with look():
+        return in_parallel(
+            (partial(_draw, *task, simulated) for task in tasks), processes, "figures"
+        )
 
 
 def _draw(task: Task, folder: Path, simulated: bool) -> list[Drawn]:

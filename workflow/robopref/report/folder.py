@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
-from robopref.atomic import PARTIAL, write_text, writing
+from robopref.io.atomic import PARTIAL, write_text, writing
 
 SUFFIXES = (".svg", ".tsv")
 

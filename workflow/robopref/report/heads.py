@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from matplotlib.patches import Circle
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.report import style
 
 STEP, PIXELS = 2.7, 44  # from one head to the next, in radii; across a map
@@ -79,21 +79,16 @@ def placed(table: pd.DataFrame, channels: pd.DataFrame) -> pd.DataFrame:
 def _spreading(sites: tuple[tuple[float, float], ...], reach: float) -> Floats:
     """The matrix (pixels, electrodes) of a thin-plate spline; NaN far from every electrode.
 
-    A few electrodes only colour their own spots.
+    A few electrodes, or a single line of them, only colour their own spots.
     """
     places, ticks = np.array(sites), np.linspace(-reach, reach, PIXELS)
     grid = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
     gaps = np.linalg.norm(grid[:, None] - places, axis=-1)
-    if len(places) < FEWEST_TO_INTERPOLATE:
+    if len(places) < FEWEST_TO_INTERPOLATE or np.linalg.matrix_rank(places - places[0], 1e-3) < 2:
         matrix, near = np.eye(len(places))[gaps.argmin(axis=1)], NEAR_FEW
     else:
-        among = np.linalg.norm(places[:, None] - places, axis=-1)
-        plane = np.c_[np.ones(len(places)), places]
-        system = np.block([[_spline(among), plane], [plane.T, np.zeros((3, 3))]])
-        terms = np.c_[_spline(gaps), np.ones(len(grid)), grid]
-        matrix, near = terms @ np.linalg.pinv(system)[:, : len(places)], NEAR_MANY
+        from scipy.interpolate import RBFInterpolator  # slow to import, and only EEG needs it
+
+        spline = RBFInterpolator(places, np.eye(len(places)), kernel="thin_plate_spline")
+        matrix, near = spline(grid), NEAR_MANY
     return np.where(gaps.min(axis=1, keepdims=True) < near, matrix, np.nan)
-
-
-def _spline(gaps: Floats) -> Floats:
-    return np.asarray(gaps**2 * np.log(gaps + 1e-12))

@@ -7,7 +7,7 @@ from os.path import commonprefix
 import numpy as np
 from matplotlib.axes import Axes
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.report.style import MOST_LABELS, short
 
 SIZE = 7.5  # points

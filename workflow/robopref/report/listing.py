@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from robopref.ranking.names import RANKERS
-from robopref.report.style import DECODERS, FEEDBACK
+from robopref.report.style import DECODERS, FEEDBACK, RANKERS
 
 MOST_ROWS, MOST_OPEN_ROWS = 100, 20
 WORDS = {"feedback": FEEDBACK, "decoder": DECODERS, "ranker": RANKERS}
@@ -51,6 +50,6 @@ def listing(
 
 def folded(listings: Iterable[Listing]) -> Iterator[Listing]:
     """The same tables, shown only when asked for."""
-    for one in listings:
-        one.folded = True
-        yield one
+    for shown in listings:
+        shown.folded = True
+        yield shown

@@ -36,7 +36,8 @@ from robopref.report.ranking.regret import regret_figures, regret_tables
 from robopref.report.results import Results
 from robopref.report.video.figures import map_figures, training_figures
 from robopref.report.video.strips import strip_figures
-from robopref.stages import stages
+from robopref.study.checked import CheckedStudy
+from robopref.study.stages import stages
 
 Settings = Mapping[str, Any]
 
@@ -86,10 +87,10 @@ def answers(results: Results, settings: Settings) -> dict[str, list[str]]:
 
 
 def sections(
-    results: Results, settings: Settings, stock: Mapping[str, Any], run: Mapping[str, Any]
+    results: Results, settings: Settings, study: CheckedStudy, run: Mapping[str, Any]
 ) -> list[Section]:
     """The page's sections. Nothing is drawn until a task is called."""
-    has, notes = stock["has"], stock["findings"]["notes"]
+    has, notes = study.has, study.findings.notes
     needs, limits = stages(has), settings["artifacts"]
     blocks, mapped = list(results.leads)[: style.MOST_BLOCKS], drawn_blocks(results)
     borrows = settings["ranking"]["borrow"] and len(results["ranking/scores"])

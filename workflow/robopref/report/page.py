@@ -10,7 +10,7 @@ from typing import Any
 
 from robopref.report import style
 from robopref.report.drawing import Drawn, draw
-from robopref.report.folder import publish
+from robopref.report.folder import SUFFIXES, publish
 from robopref.report.group.viewer import viewer_data
 from robopref.report.outline import Gallery, Section, answers, sections
 from robopref.report.provenance.methods import methods, references
@@ -19,6 +19,7 @@ from robopref.report.ranking.clips import winning_clips
 from robopref.report.ranking.text import other_favourites
 from robopref.report.results import Results
 from robopref.report.templating import TEMPLATES, base64, template
+from robopref.study.checked import CheckedStudy
 
 COLOURS = ("BLUE", "ORANGE", "RED", "SKY", "GREY", "INK")  # those that the script draws in
 MOST_GALLERY_BYTES = 4_500_000  # of one gallery's SVG files; the rest are only in the folder
@@ -30,7 +31,7 @@ class Study:
 
     name: str
     settings: Mapping[str, Any]
-    stock: Mapping[str, Any]  # what the check found
+    checked: CheckedStudy
     run: Mapping[str, Any]  # its rules and environments
 
 
@@ -45,24 +46,35 @@ class Exhibit:
     @property
     def embedded(self) -> list[Drawn]:
         """As many as the page has room for."""
-        sizes = accumulate(one.path.stat().st_size for one in self.drawings)
+        sizes = accumulate(drawing.path.stat().st_size for drawing in self.drawings)
         return self.drawings[: max(1, sum(size <= MOST_GALLERY_BYTES for size in sizes))]
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """The page, the list of its figures' captions, and those figures' files."""
+
+    page: str
+    captions: str
+    figures: list[Path]
 
 
 def render(
     study: Study, results: Results, staging: Path, record: Path, processes: int = 1
-) -> tuple[str, str]:
-    """The page, and a list of its figures' captions.
+) -> Rendered:
+    """The page, and its figures.
 
     The figures are drawn into `staging`, by section, and copied into the folder of `record`.
     """
     settings = study.settings
-    outline = sections(results, settings, study.stock, study.run)
+    outline = sections(results, settings, study.checked, study.run)
     opening, viewer = answers(results, settings), viewer_data(results)  # they also read the tables
     exhibits = _exhibits(outline, staging, settings["simulated"], processes)
-    drawings = [(e.number, one) for own in exhibits.values() for e in own for one in e.drawings]
-    names = publish((one.path for _, one in drawings), record)
-    ready = sum("ready epochs" in " ".join(found) for found in study.stock["found"].values())
+    drawings = [
+        (e.number, drawing) for own in exhibits.values() for e in own for drawing in e.drawings
+    ]
+    names = publish((drawing.path for _, drawing in drawings), record)
+    ready = sum("ready epochs" in " ".join(found) for found in study.checked.found.values())
     paragraphs = methods(results, settings, ready)
     script = "\n".join((TEMPLATES / name).read_text("utf-8") for name in ("report.js", "viewer.js"))
     page = template("report.html").render(
@@ -70,7 +82,7 @@ def render(
         simulated=settings["simulated"],
         answers=opening,
         favourites=other_favourites(results),
-        sections=[(one, exhibits[one.key], list(one.listings)) for one in outline],
+        sections=[(section, exhibits[section.key], list(section.listings)) for section in outline],
         names=names,
         clips=list(winning_clips(results)),
         viewer=viewer,
@@ -86,7 +98,8 @@ def render(
     captions = (
         f"{names[d.path.stem]}.svg (Figure {n})\n{marked}{d.caption}\n" for n, d in drawings
     )
-    return page, "\n".join(captions)
+    files = [record.with_name(name + end) for name in names.values() for end in SUFFIXES]
+    return Rendered(page, "\n".join(captions), files)
 
 
 def _exhibits(
@@ -102,7 +115,7 @@ def _exhibits(
     drawn, numbers = iter(draw(tasks, simulated, processes)), count(1)
     exhibits: dict[str, list[Exhibit]] = {section.key: [] for section in outline}
     for section, part in parts:
-        own = [one for _ in part.tasks for one in next(drawn)]
-        for group in [own] if part.of and own else [[one] for one in own]:
+        own = [drawing for _ in part.tasks for drawing in next(drawn)]
+        for group in [own] if part.of and own else [[drawing] for drawing in own]:
             exhibits[section.key].append(Exhibit(next(numbers), part.of, group))
     return exhibits

@@ -6,29 +6,25 @@ from functools import cached_property
 
 import pandas as pd
 
-from robopref import tsv
-from robopref.cohort import HEADLINE_DECODER, headline
-from robopref.names import DEFAULT_BLOCK
-from robopref.ranking.names import HEADLINE_RANKER
+from robopref.core.frames import stack
+from robopref.core.ids import DEFAULT_BLOCK
+from robopref.core.methods import FEEDBACK_ORDER, HEADLINE_DECODER, HEADLINE_RANKER
+from robopref.core.preferences import headline
+from robopref.io.results import schema_of
 from robopref.report.style import FEEDBACK, short
-
-FEEDBACK_ORDER = ("combined", "statement", "answer", "button", "observation")
 
 
 @dataclass
 class Results:
-    """Tables by their names, such as `ranking/ranks`. One that the study lacks is empty."""
+    """Tables by their names, such as `ranking/ranks`. One that the study lacks has no rows."""
 
-    paths: Mapping[str, str]
-    read: dict[str, pd.DataFrame] = field(default_factory=dict)
+    tables: Mapping[str, pd.DataFrame]
     movies: Mapping[str, bytes] = field(default_factory=dict)  # item: a small H.264 MP4
     stills: Mapping[str, Sequence[bytes]] = field(default_factory=dict)  # item: JPEG files
     _blocks: dict[str, dict[str, pd.DataFrame]] = field(default_factory=dict, init=False)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        if name not in self.read:
-            self.read[name] = tsv.read(self.paths[name]) if name in self.paths else pd.DataFrame()
-        return self.read[name]
+        return self.tables[name] if name in self.tables else stack(schema_of(name), [])
 
     @cached_property
     def leads(self) -> dict[str, str]:
@@ -55,7 +51,7 @@ class Results:
     def rows(self, name: str, **values: str) -> pd.DataFrame:
         """A table's rows that have these values."""
         table = self[name]
-        for column, value in values.items() if len(table) else ():
+        for column, value in values.items():
             table = table[table[column] == value]
         return table
 

@@ -2,8 +2,10 @@
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any, Protocol
 
 import matplotlib as mpl
@@ -13,7 +15,10 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from robopref.digest import digest
+from robopref.core.methods import Labels
+from robopref.eeg import decoders
+from robopref.io.digest import digest
+from robopref.ranking import rankers
 
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
     "#0072B2",
@@ -35,26 +40,24 @@ FEEDBACK = {
     "answer": "answers",
 }
 FEEDBACK_COLOURS = dict(zip(FEEDBACK, (ORANGE, SKY, BLUE, GREEN, PURPLE), strict=True))
-DECODERS = {"ensemble": "Ensemble", "xdawn": "xDAWN (paper)", "": ""}
+DECODERS, RANKERS = Labels(decoders.DECODERS), Labels(rankers.RANKERS)
 
-mpl.rcParams.update(
-    {
-        "axes.edgecolor": GREY,
-        "axes.spines.right": False,
-        "axes.spines.top": False,
-        "axes.titlelocation": "left",
-        "axes.titlesize": 9.5,
-        "axes.titleweight": "bold",
-        "axes.titley": 1,  # a fixed place spares measuring everything round the panel
-        "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
-        "font.size": 9,
-        "legend.frameon": False,
-        "svg.fonttype": "none",
-        "svg.hashsalt": "robopref",  # the same figure gives the same file
-        "text.color": INK,
-        "text.parse_math": False,  # a name with a dollar sign stays text
-    }
-)
+LOOK: Any = {
+    "axes.edgecolor": GREY,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 9.5,
+    "axes.titleweight": "bold",
+    "axes.titley": 1,  # a fixed place spares measuring everything round the panel
+    "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
+    "font.size": 9,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "robopref",  # the same figure gives the same file
+    "text.color": INK,
+    "text.parse_math": False,  # a name with a dollar sign stays text
+}
 
 
 class Drawing(Protocol):
@@ -94,16 +97,31 @@ class Picture:
         """The drawing, marked if its data is simulated. Its text stays text, for editing."""
         if simulated:
             top = 1 - 0.04 / self.figure.get_figheight()
-            look: Any = {"ha": "right", "color": RED, "size": 8, "weight": "bold"}
-            self.figure.suptitle("SIMULATED DATA", x=0.995, y=top, **look)
+            mark: Any = {"ha": "right", "color": RED, "size": 8, "weight": "bold"}
+            self.figure.suptitle("SIMULATED DATA", x=0.995, y=top, **mark)
             if engine := self.figure.get_layout_engine():
                 engine.set(rect=(0, 0, 1, top - 0.1 / self.figure.get_figheight()))  # type: ignore[call-arg]
         FigureCanvasSVG(self.figure)
         if engine := self.figure.get_layout_engine():
             engine.execute(self.figure)  # left to `savefig`, it would draw everything twice
             self.figure.set_layout_engine(None)
-        self.figure.savefig(stream := io.StringIO(), format="svg", dpi=200, metadata={"Date": None})
+        with look():
+            self.figure.savefig(
+                stream := io.StringIO(), format="svg", dpi=200, metadata={"Date": None}
+            )
         return compact(stream.getvalue())
+
+
+def look() -> AbstractContextManager[None]:
+    """The settings under which every figure is made and saved."""
+    return mpl.rc_context(LOOK)
+
+
+def decoder_colours(names: Iterable[str]) -> dict[str, str]:
+    """The distinct decoders, ours first, each with its colour."""
+    ordered = DECODERS.ordered([*DECODERS, *(present := set(names))])
+    colours = zip(ordered, cycle((BLUE, ORANGE, GREEN, PURPLE, SKY, RED, GREY)))
+    return {name: colour for name, colour in colours if name in present}
 
 
 def compact(svg: str) -> bytes:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import jinja2
 
-from robopref.problems import some
+from robopref.core.errors import truncated_list
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -21,7 +21,7 @@ def template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"base64": base64, "some": some}
+    environment.filters |= {"base64": base64, "truncated_list": truncated_list}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return environment.get_template(name)
 

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import pybv
 
-from robopref import __version__, tsv
-from robopref.arrays import Floats
+from robopref import __version__
+from robopref.core.arrays import Floats
+from robopref.io import tsv
 from robopref.simulate.brain.amplifier import LINE_HZ, RATE
 from robopref.simulate.brain.head import CHANNELS
 from robopref.simulate.layout import TASK

@@ -13,7 +13,6 @@ CANDIDATES = 9
 BLOCKS_IN_A_RUN = 4
 RESTLESS_SHARE = 3 / 14
 TASK = "preference"
-TRUTH = ("paths", "participants", "traces", "behaviours", "respondents")
 
 Demo = Mapping[str, int]
 
@@ -87,7 +86,7 @@ def file_names(demo: Demo) -> list[str]:
     """Every file of the demo study."""
     items = [item for task in tasks(demo["blocks"]) for item in task.items]
     endings = ("eeg.vhdr", "eeg.vmrk", "eeg.eeg", "events.tsv", "channels.tsv")
-    stems = [recording(*one) for one in product(eeg_participants(demo), range(len(runs(demo))))]
+    stems = [recording(*pair) for pair in product(eeg_participants(demo), range(len(runs(demo))))]
     return [
         *("README.md", "study.yaml", "responses/survey.csv", "questionnaires/trust.csv"),
         *("eeg/README", "eeg/dataset_description.json", "eeg/participants.tsv"),

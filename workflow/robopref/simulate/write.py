@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from robopref.film import FRAME_RATE, write_video
-from robopref.parallel import in_parallel
+from robopref.core.parallel import in_parallel
+from robopref.io.film import FRAME_RATE, write_video
 from robopref.simulate import bids, layout
 from robopref.simulate.arm import motions, world
 from robopref.simulate.arm.blocks import Block, plan_block
@@ -34,7 +34,7 @@ Truth = dict[str, pd.DataFrame]
 
 
 def write_study(folder: Path, demo: Demo, seed: int, workers: int = 1) -> Truth:
-    """Write every file of `layout.file_names`, and return the tables of `layout.TRUTH`."""
+    """Write every file of `layout.file_names`, and return the planted tables of truth/."""
     for name in layout.file_names(demo):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
     (folder / "README.md").write_text(README)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from robopref.problems import Findings, some
+from robopref.core.errors import Findings, truncated_list
 from robopref.study.inventory import Inventory
 from robopref.study.questionnaires import read_questionnaires
 from robopref.study.responses import read_responses
@@ -23,9 +23,9 @@ def read_answer_files(
     surveys = Surveys(settings["survey"], findings)
     tables: dict[str, list[Table]] = {part: [] for part in REQUIRED}
     for part, required in REQUIRED.items():
-        wanted = f"the columns {some(required)}"
+        wanted = f"the columns {truncated_list(required)}"
         if surveys.columns:
-            wanted += f", or those of the setting `survey` ({some(surveys.columns, 3)})"
+            wanted += f", or those of the setting `survey` ({truncated_list(surveys.columns, 3)})"
 
         def is_header(cells: list[str], required: tuple[str, ...] = required) -> bool:
             return has_columns(cells, *required) or surveys.is_header(cells)

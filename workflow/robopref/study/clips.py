@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from robopref.digest import digest, stamp
-from robopref.names import fold
-from robopref.problems import Problem, suggest, unreadable_as
+from robopref.core.errors import InputError, suggest, unreadable_as
+from robopref.core.ids import normalise_id
+from robopref.io.digest import digest, stamp
 from robopref.study import videos
 from robopref.study.files import File
 
@@ -40,7 +40,9 @@ class Clip:
         end = last if self.end is None else min(self.end, last)
         if self.start > end or self.start == self.end:
             what = f"starts at {self.start:g} s and ends at {end:g} s, which leaves nothing"
-            raise Problem(self._setting, what, "Give start and end in seconds from its beginning.")
+            raise InputError(
+                self._setting, what, "Give start and end in seconds from its beginning."
+            )
         return self.start, end
 
     def size(self) -> tuple[int, int]:
@@ -50,7 +52,7 @@ class Clip:
         left, top, right, bottom = self.crop or (0, 0, width, height)
         if not (left < right <= width and top < bottom <= height):
             what = f"the crop {self.crop} is no box within its {width} × {height} pixels"
-            raise Problem(self._setting, what, "Give [left, top, right, bottom].")
+            raise InputError(self._setting, what, "Give [left, top, right, bottom].")
         return right - left, bottom - top
 
     def sample(self, number: int, width: int, height: int, threads: int = 1) -> NDArray[np.uint8]:
@@ -73,12 +75,14 @@ class Clip:
 def cut_clips(files: Iterable[File], cuts: Mapping[str, Mapping[str, Any]]) -> list[Clip]:
     """Each video with its cut, which names it with or without its suffix."""
     files = list(files)
-    names = {fold(name): file for file in files for name in (file.stem + file.suffix, file.stem)}
+    names = {
+        normalise_id(name): file for file in files for name in (file.stem + file.suffix, file.stem)
+    }
     chosen: dict[File, Mapping[str, Any]] = {}
     for name, cut in cuts.items():
-        if fold(name) not in names:
+        if normalise_id(name) not in names:
             cure = f"{suggest(name, (file.stem for file in files))}Name a file of stimuli/videos/."
-            raise Problem("video.clips", f"there is no video '{name}'", cure)
-        if chosen.setdefault(names[fold(name)], cut) is not cut:
-            raise Problem("video.clips", f"'{name}' is given twice", "Keep one of the two.")
+            raise InputError("video.clips", f"there is no video '{name}'", cure)
+        if chosen.setdefault(names[normalise_id(name)], cut) is not cut:
+            raise InputError("video.clips", f"'{name}' is given twice", "Keep one of the two.")
     return [Clip(file, **chosen.get(file, {})) for file in files]

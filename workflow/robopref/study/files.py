@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 import charset_normalizer
 
-from robopref.names import fold, tidy
-from robopref.problems import Findings, Problem, unreadable_as
+from robopref.core.errors import Findings, InputError, unreadable_as
+from robopref.core.ids import normalise_id, tidy
 from robopref.study import limits
+from robopref.study.tables import Table
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in this order: a guess could garble valid UTF-8
 CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
@@ -41,7 +43,7 @@ class File:
         with unreadable_as(self.name, "Copy the file in again."):
             size = os.path.getsize(self.path)
         if not size and not may_be_empty:
-            raise Problem(self.name, "is empty", "Copy the file in again, or remove it.")
+            raise InputError(self.name, "is empty", "Copy the file in again, or remove it.")
         return size
 
     def text(self, limit: int, may_be_empty: bool = False) -> str:
@@ -50,10 +52,13 @@ class File:
         limits.enforce(self.name, size, limit, "bytes", "Split it into smaller files.")
         with unreadable_as(self.name, "Check its permissions."):
             matches = charset_normalizer.from_path(self.path, cp_isolation=ENCODINGS, threshold=100)
-        match = min(matches, key=lambda one: ENCODINGS.index(one.encoding), default=None)
+        match = min(matches, key=lambda decoded: ENCODINGS.index(decoded.encoding), default=None)
         if match is None:
-            raise Problem(self.name, "is not text", "Save it as UTF-8.")
+            raise InputError(self.name, "is not text", "Save it as UTF-8.")
         return str(match)
+
+
+Named = TypeVar("Named", File, Table)
 
 
 def as_files(paths: Mapping[str, str]) -> list[File]:
@@ -84,10 +89,10 @@ def list_files(folder: Path) -> dict[str, str]:
     return found
 
 
-def only_one(files: Sequence[File]) -> Sequence[File]:
-    """The files, provided that there is at most one."""
+def only_one(files: Sequence[Named]) -> Sequence[Named]:
+    """The files or tables, provided that there is at most one."""
     if len(files) > 1:
-        raise Problem(files[0].name, f"has a twin, {files[1].name}", "Keep one of the two.")
+        raise InputError(files[0].name, f"has a twin, {files[1].name}", "Keep one of the two.")
     return files
 
 
@@ -95,7 +100,7 @@ def by_stem(files: Iterable[File], findings: Findings) -> dict[str, File]:
     """Files by the name of what they describe. Two for one name are a problem."""
     twins = defaultdict(list)
     for file in files:
-        twins[fold(file.stem)].append(file)
+        twins[normalise_id(file.stem)].append(file)
     for group in twins.values():
         with findings.collecting():
             only_one(group)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from robopref.names import natural, person
+from robopref.core.ids import natural, person
 from robopref.study.files import File
 from robopref.study.table_files import SUFFIXES as TABLES
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from robopref.names import fold
-from robopref.problems import Findings, Problem
+from robopref.core.errors import Findings, InputError
+from robopref.core.ids import normalise_id
 from robopref.study.files import File, only_one
 from robopref.study.table_files import read_table
 from robopref.study.tables import Table
@@ -15,22 +15,23 @@ def read_features(files: Sequence[File], findings: Findings) -> pd.DataFrame:
     """The column `item` and one column for each feature; no rows if there is no usable file."""
     with findings.collecting():
         for file in only_one(files):
-            return _features(read_table(file, "item"), findings)
+            return features_of(read_table(file, "item"), findings)
     return pd.DataFrame({"item": []}, dtype="str")
 
 
-def _features(table: Table, findings: Findings) -> pd.DataFrame:
+def features_of(table: Table, findings: Findings) -> pd.DataFrame:
+    """The same from a table."""
     headings = table.numeric_headings("item", findings)
     numbers = pd.DataFrame({name: table.numbers(name) for name in headings}).dropna(
         axis=1, how="all"
     )
     if numbers.empty:
-        raise Problem(table.name, "has no features", "Add numeric columns, or remove the file.")
+        raise InputError(table.name, "has no features", "Add numeric columns, or remove the file.")
     features = numbers.assign(item=table["item"])[["item", *numbers]]
     for row in features.index[numbers.isna().any(axis=1) | (features["item"] == "")]:
-        raise Problem(table.place(row), "has an empty cell", "Give every item every feature.")
+        raise InputError(table.place(row), "has an empty cell", "Give every item every feature.")
     features = features.drop_duplicates()
-    for row in features.index[features["item"].map(fold).duplicated()]:
+    for row in features.index[features["item"].map(normalise_id).duplicated()]:
         what = f"describes '{features['item'][row]}' a second time"
-        raise Problem(table.place(row), what, "Keep one row for each item.")
+        raise InputError(table.place(row), what, "Keep one row for each item.")
     return features.reset_index(drop=True)

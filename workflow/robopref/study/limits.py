@@ -1,6 +1,6 @@
 """The largest input that is accepted. Each limit is far above what a study really holds."""
 
-from robopref.problems import Problem
+from robopref.core.errors import InputError
 
 FILES = 200_000
 YAML_BYTES = 1_000_000
@@ -19,4 +19,4 @@ VIDEO_PIXELS = 8192 * 8192
 def enforce(place: str, amount: float, limit: int, unit: str, cure: str) -> None:
     """Refuse an amount past its limit."""
     if amount > limit:
-        raise Problem(place, f"is past the limit of {limit:,} {unit}", cure)
+        raise InputError(place, f"is past the limit of {limit:,} {unit}", cure)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from robopref.names import fold, person
-from robopref.problems import Findings, Problem
+from robopref.core.errors import Findings, InputError
+from robopref.core.ids import normalise_id, person
 from robopref.study.tables import Table
 
 TRUST = "trust"
@@ -37,7 +37,7 @@ def read_questionnaires(
                     ratings[key] = rating
                 elif abs(ratings[key].value - rating.value) > 0:
                     what = f"gives a second, different answer to '{rating.question}'"
-                    problem = Problem(table.place(row), what, "Keep one row for each person.")
+                    problem = InputError(table.place(row), what, "Keep one row for each person.")
                     findings.add(problem, rating.participant)
     scored = [table for table in tables if TRUST not in table]
     for setting in ("reverse", "items"):
@@ -56,16 +56,18 @@ def _ratings(
     )
     people = [person(cell) for cell in table["participant"]]
     if "" in people:
-        raise Problem(table.place(people.index("")), "names no participant", "Fill it in.")
+        raise InputError(table.place(people.index("")), "names no participant", "Fill it in.")
     for question, ends in _scales(table, settings, findings).items():
-        faults: dict[int, Problem] = {}
+        faults: dict[int, InputError] = {}
         values = table.numbers(question, faults.__setitem__)
         for row, value in enumerate(values):
             if value < min(ends) or value > max(ends):
                 what = f"{value:g} in '{question}' is not from {min(ends):g} to {max(ends):g}"
-                faults[row] = Problem(table.place(row), what, "Correct it, or questionnaire.scale.")
+                faults[row] = InputError(
+                    table.place(row), what, "Correct it, or questionnaire.scale."
+                )
         if len(faults) > max(1, len(table) / 2) or (faults and all(map(math.isnan, values))):
-            raise Problem(
+            raise InputError(
                 table.name,
                 f"column '{question}' does not hold ratings from {min(ends):g} to {max(ends):g}",
                 "Correct questionnaire.scale, or list the rated columns in questionnaire.items.",
@@ -74,7 +76,7 @@ def _ratings(
             if row in faults:
                 findings.add(faults[row], who)
             else:
-                yield row, Rating(who, fold(question), values[row], *ends)
+                yield row, Rating(who, normalise_id(question), values[row], *ends)
 
 
 def _scales(
@@ -84,14 +86,14 @@ def _scales(
     if TRUST in table:
         return {TRUST: (0, 100)}
     if settings["scale"] is None or settings["reverse"] is None:
-        raise Problem(
+        raise InputError(
             table.name,
             "cannot be scored without both questionnaire.scale and questionnaire.reverse",
             "Set them in study.yaml, like `scale: [0, 100]` and `reverse: [q3]` or `reverse: []`.",
         )
     low, high = settings["scale"]
     if low >= high:
-        raise Problem(
+        raise InputError(
             "questionnaire.scale", f"{low} is not below {high}", "Write it as [min, max]."
         )
     forward = table.other_headings("participant", *settings["reverse"])

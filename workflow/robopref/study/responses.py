@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from robopref.names import ANONYMOUS, DEFAULT_BLOCK, fold, person
-from robopref.problems import Findings, Problem, count, some, suggest
+from robopref.core.errors import Findings, InputError, count, suggest, truncated_list
+from robopref.core.ids import ANONYMOUS, DEFAULT_BLOCK, normalise_id, person
 from robopref.study.tables import Table, is_blank
 
 TIE = "tie"
@@ -52,13 +52,13 @@ def _read_answers(table: Table, findings: Findings) -> list[Answer]:
         try:
             if not (a and b and block) or (not who and "participant" in table):
                 cure = "Fill in the participant, the block and both items in every row."
-                raise Problem(table.place(row), "has an empty cell", cure)
+                raise InputError(table.place(row), "has an empty cell", cure)
             if a.casefold() == b.casefold():
                 with_itself += 1
                 continue
             p_a = _probability(table, row, a, b, choice, p_a)
             answers.append(Answer(who, block, a, b, p_a, table.name, table.lines[row]))
-        except Problem as problem:
+        except InputError as problem:
             findings.add(problem, who)
     if with_itself:
         rows_left_out = count(with_itself, "row")
@@ -75,9 +75,12 @@ def _people(table: Table, findings: Findings) -> list[str]:
         tidied = {cell: person(cell) for cell in set(table["participant"])}
         return [tidied[cell] for cell in table["participant"]]
     for heading in table.headings:
-        if heading.casefold().startswith(("partic", "subj", "respondent")) or fold(heading) == "id":
+        if (
+            heading.casefold().startswith(("partic", "subj", "respondent"))
+            or normalise_id(heading) == "id"
+        ):
             cure = "Call it 'participant', or remove it if the answers are anonymous."
-            raise Problem(table.name, f"has a column '{heading}' but none 'participant'", cure)
+            raise InputError(table.name, f"has a column '{heading}' but none 'participant'", cure)
     findings.notes.append(f"{table.name} has no participant column: its answers are anonymous.")
     return [ANONYMOUS] * len(table)
 
@@ -87,11 +90,13 @@ def _probability(table: Table, row: int, a: str, b: str, choice: str, stated: fl
     chosen = {TIE: 0.5, a.casefold(): 1.0, b.casefold(): 0.0}.get(choice.casefold(), math.nan)
     if math.isnan(chosen) and not is_blank(choice):
         cure = f"{suggest(choice, [a, b, TIE])}Write one of the two, '{TIE}', or nothing."
-        raise Problem(table.place(row), f"the choice '{choice}' is neither '{a}' nor '{b}'", cure)
+        raise InputError(
+            table.place(row), f"the choice '{choice}' is neither '{a}' nor '{b}'", cure
+        )
     if stated < 0 or stated > 1:
-        raise Problem(table.place(row), f"p_a is {stated:g}", "Give a probability from 0 to 1.")
+        raise InputError(table.place(row), f"p_a is {stated:g}", "Give a probability from 0 to 1.")
     if (stated - 0.5) * (chosen - 0.5) < 0:
-        raise Problem(table.place(row), "p_a contradicts the choice", "Correct one of the two.")
+        raise InputError(table.place(row), "p_a contradicts the choice", "Correct one of the two.")
     return chosen if math.isnan(stated) else stated
 
 
@@ -114,12 +119,13 @@ def _without_copies(
             originals.append(name)
         kept += [answer for name in files if name in originals for answer in files[name]]
     findings.notes += [
-        f"{name} repeats answers that are in {other}; they count once (participants: {some(who)})."
+        f"{name} repeats answers that are in {other}; they count once "
+        f"(participants: {truncated_list(who)})."
         for (name, other), who in copies.items()
     ]
     findings.notes += [
         f"{name} and {other} answer some of the same pairs, and both count (participants: "
-        f"{some(who)}). Remove one if it is another export of the same answers."
+        f"{truncated_list(who)}). Remove one if it is another export of the same answers."
         for (name, other), who in repeats.items()
     ]
     return kept
@@ -134,9 +140,9 @@ def _is_copy(answers: list[Answer], fuller: list[Answer]) -> bool:
 
 def _content(answers: list[Answer]) -> list[tuple[str, str, str, float]]:
     return [
-        (one.block.casefold(), one.item_a.casefold(), one.item_b.casefold(), one.p_a)
-        for one in answers
-        if not math.isnan(one.p_a)
+        (answer.block.casefold(), answer.item_a.casefold(), answer.item_b.casefold(), answer.p_a)
+        for answer in answers
+        if not math.isnan(answer.p_a)
     ]
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from robopref.arrays import Floats
-from robopref.motion import Obstacle, Scene
-from robopref.names import fold
-from robopref.problems import Findings, Problem, some, suggest, unreadable_as
+from robopref.core.arrays import Floats
+from robopref.core.errors import Findings, InputError, suggest, truncated_list, unreadable_as
+from robopref.core.ids import normalise_id
+from robopref.core.motion import Obstacle, Scene
 from robopref.study.files import File, by_stem
 from robopref.study.yaml_file import read_yaml
 
@@ -19,9 +19,11 @@ def read_scenes(files: Sequence[File], findings: Findings) -> dict[str, Scene]:
     """Each scene by its folded name."""
     scenes = {}
     for name, file in by_stem(files, findings).items():
-        scenes[fold(name)] = Scene()  # a faulty scene is reported once, not also as a missing one
+        scenes[normalise_id(name)] = (
+            Scene()
+        )  # a faulty scene is reported once, not also as a missing one
         with findings.collecting():
-            scenes[fold(name)] = _scene(file)
+            scenes[normalise_id(name)] = _scene(file)
     return scenes
 
 
@@ -31,14 +33,17 @@ def _scene(file: File) -> Scene:
     if isinstance(table, dict):
         table = _keys(table, ("height",), f"{file.name}, table").get("height")
     if not isinstance(objects, dict):
-        listed = [_keys(one, OBJECT_KEYS, f"{file.name}, objects") for one in objects]
-        objects = {str(one.get("name", number)): one for number, one in enumerate(listed, 1)}
+        listed = [_keys(entry, OBJECT_KEYS, f"{file.name}, objects") for entry in objects]
+        objects = {str(entry.get("name", number)): entry for number, entry in enumerate(listed, 1)}
         if len(objects) < len(listed):
-            raise Problem(file.name, "has two objects of one name", "Rename one.")
+            raise InputError(file.name, "has two objects of one name", "Rename one.")
     return Scene(
         float(_numbers(table, 1, f"{file.name}, table")[0]) if table else None,
         _numbers(goal, 3, f"{file.name}, goal") if goal else None,
-        {name: _obstacle(one, f"{file.name}, object '{name}'") for name, one in objects.items()},
+        {
+            name: _obstacle(entry, f"{file.name}, object '{name}'")
+            for name, entry in objects.items()
+        },
     )
 
 
@@ -53,10 +58,12 @@ def _obstacle(content: Any, place: str) -> Obstacle:
 
 def _keys(content: Any, allowed: Sequence[str], place: str) -> Mapping[str, Any]:
     if not isinstance(content, dict):
-        raise Problem(place, "is not made of `key: value` lines", f"Use the keys {some(allowed)}.")
+        raise InputError(
+            place, "is not made of `key: value` lines", f"Use the keys {truncated_list(allowed)}."
+        )
     for key in content.keys() - set(allowed):
-        cure = f"{suggest(key, allowed)}The keys are {some(allowed)}."
-        raise Problem(place, f"the key '{key}' is unknown", cure)
+        cure = f"{suggest(key, allowed)}The keys are {truncated_list(allowed)}."
+        raise InputError(place, f"the key '{key}' is unknown", cure)
     return content
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from robopref.problems import Problem
+from robopref.core.errors import InputError
 from robopref.study.files import File
 from robopref.study.table_files import read_table
 from robopref.study.tables import is_blank
@@ -32,18 +32,20 @@ def read_sources(file: File, local: set[str]) -> list[Source]:
         checksum = "" if is_blank(checksum) else checksum.removeprefix("sha256:")
         if not path.parts or path.is_absolute() or ".." in path.parts or re.search("[:\0]", typed):
             what = f"the path '{typed}' is not inside the study"
-            raise Problem(table.place(row), what, "Write it like eeg/sub-01.edf.")
+            raise InputError(table.place(row), what, "Write it like eeg/sub-01.edf.")
         if str(path).casefold() in taken:
             what = f"the path '{typed}' is already taken by another row or a local file"
-            raise Problem(table.place(row), what, "Keep one of the two.")
+            raise InputError(table.place(row), what, "Keep one of the two.")
         if not re.match(r"(?i)https?://[^/\[\]]|https?://\[[0-9a-f:]+\]", url):
-            raise Problem(table.place(row), f"'{url}' is no web address", "Start it with https://.")
+            raise InputError(
+                table.place(row), f"'{url}' is no web address", "Start it with https://."
+            )
         if checksum and not re.fullmatch("[0-9a-f]{64}", checksum):
             what = "the sha256 is not 64 hexadecimal digits"
-            raise Problem(table.place(row), what, "Copy it again, or leave the cell empty.")
+            raise InputError(table.place(row), what, "Copy it again, or leave the cell empty.")
         taken.add(str(path).casefold())
         sources.append(Source(str(path), url, checksum))
     folders = {str(folder) for name in taken for folder in PurePosixPath(name).parents}
     if clash := folders & taken:
-        raise Problem(file.name, f"'{min(clash)}' is both a file and a folder", "Rename one.")
+        raise InputError(file.name, f"'{min(clash)}' is both a file and a folder", "Rename one.")
     return sources

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from robopref.motion import Scene, Trajectory
-from robopref.names import fold
-from robopref.problems import Findings, Problem, suggest
+from robopref.core.errors import Findings, InputError, suggest
+from robopref.core.ids import normalise_id
+from robopref.core.motion import Scene, Trajectory
 from robopref.study.blocks import read_blocks
 from robopref.study.files import File
 from robopref.study.inventory import part_of
@@ -24,6 +24,17 @@ class StimulusFiles:
     trajectories: dict[str, Trajectory]
     scenes: dict[str, Scene]
 
+    def candidates(self) -> pd.DataFrame:
+        """The block and the item of each candidate that blocks.csv lists."""
+        return self.blocks.loc[self.blocks["role"] == "candidate", ["block", "item"]]
+
+    def described(self) -> dict[str, list[str]]:
+        """The items that have each kind of description."""
+        return {
+            "trajectory": list(self.trajectories),
+            "row in features.csv": list(self.features["item"]),
+        }
+
 
 def read_stimuli(files: list[File], findings: Findings) -> StimulusFiles:
     """Read those of the files that describe stimuli."""
@@ -38,8 +49,8 @@ def read_stimuli(files: list[File], findings: Findings) -> StimulusFiles:
         read_scenes(of("scenes"), findings),
     )
     for row in read.blocks.drop_duplicates("scene").itertuples():
-        if row.scene and fold(row.scene) not in read.scenes:
+        if row.scene and normalise_id(row.scene) not in read.scenes:
             cure = f"{suggest(row.scene, read.scenes)}Add stimuli/scenes/{row.scene}.yaml."
             place = f"{row.file}, line {row.line}"
-            findings.add(Problem(place, f"the scene '{row.scene}' has no file", cure))
+            findings.add(InputError(place, f"the scene '{row.scene}' has no file", cure))
     return read

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from robopref.names import DEFAULT_BLOCK, fold
-from robopref.problems import Findings, Problem, count, some
+from robopref.core.errors import Findings, InputError, count, truncated_list
+from robopref.core.ids import DEFAULT_BLOCK, normalise_id
 from robopref.study.responses import TIE
 from robopref.study.tables import Table, has_columns
 
@@ -78,7 +78,9 @@ class Surveys:
         }
         earlier, kept, left_out = self.seen.copy(), [], Counter[str]()
         for row, cells in enumerate(zip(*export.columns, strict=True)):
-            if any(fold(column[row]) in NOT_A_RESPONSE[name] for name, column in marks.items()):
+            if any(
+                normalise_id(column[row]) in NOT_A_RESPONSE[name] for name, column in marks.items()
+            ):
                 left_out["preview"] += 1
             elif not any(column[row] for column in asked):
                 left_out["empty response"] += 1
@@ -89,7 +91,7 @@ class Surveys:
                 self.seen[cells] += 1
                 kept.append(row)
         if left_out:
-            counts = some(count(number, what) for what, number in left_out.items())
+            counts = truncated_list(count(number, what) for what, number in left_out.items())
             self.findings.notes.append(f"{export.name}: left out {counts}.")
         return kept
 
@@ -103,7 +105,7 @@ class Surveys:
         ):
             what = f"the column '{column}' holds personal details, which must not reach the results"
             cure = "Name a column of codes in survey.participant, or leave that setting out."
-            raise Problem(export.name, what, cure)
+            raise InputError(export.name, what, cure)
         return {row: ids[row] for row in rows}
 
     def _answers(
@@ -114,17 +116,19 @@ class Surveys:
             meaning = {
                 _value(value): item for value, item in self.settings["pairs"][column].items()
             }
-            items = list({fold(i): i for i in meaning.values() if fold(i) != TIE}.values())
+            items = list(
+                {normalise_id(i): i for i in meaning.values() if normalise_id(i) != TIE}.values()
+            )
             if len(items) != 2:
                 what = f"names {count(len(items), 'item')}"
-                raise Problem(
+                raise InputError(
                     f"survey.pairs, {column}", what, f"Name two, and '{TIE}' for neither."
                 )
             given = [row for row in people if cells[row]]
             unknown = [row for row in given if _value(cells[row]) not in meaning]
             for row in unknown:
-                what = f"the answer in column '{column}' is none of {some(meaning)}"
-                problem = Problem(export.place(row), what, "Give it a meaning in survey.pairs.")
+                what = f"the answer in column '{column}' is none of {truncated_list(meaning)}"
+                problem = InputError(export.place(row), what, "Give it a meaning in survey.pairs.")
                 if len(unknown) > 1:  # no one person's slip
                     raise problem
                 self.findings.add(problem, people[row])
@@ -162,8 +166,10 @@ def _is_qualtrics(export: Table) -> bool:
 
 def _codes(headings: Sequence[str], wanted: Sequence[str]) -> list[str]:
     """LimeSurvey's `code[part]. Question` as `code[part]`, unless it is asked for in full."""
-    whole = set(map(fold, wanted))
-    return [h if fold(h) in whole else re.sub(r"^([\w\[\]#]+)\. .*", r"\1", h) for h in headings]
+    whole = set(map(normalise_id, wanted))
+    return [
+        h if normalise_id(h) in whole else re.sub(r"^([\w\[\]#]+)\. .*", r"\1", h) for h in headings
+    ]
 
 
 def _cleaned(cells: list[str]) -> list[str]:
@@ -171,4 +177,4 @@ def _cleaned(cells: list[str]) -> list[str]:
 
 
 def _value(cell: str) -> str:
-    return fold(cell).removesuffix(".0")
+    return normalise_id(cell).removesuffix(".0")

@@ -9,8 +9,8 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from robopref.names import tidy
-from robopref.problems import Problem, some, unreadable_as
+from robopref.core.errors import InputError, truncated_list, unreadable_as
+from robopref.core.ids import tidy
 from robopref.study import limits
 from robopref.study.files import File
 from robopref.study.tables import Table, has_columns
@@ -25,7 +25,7 @@ Rows = Iterator[tuple[int, list[str]]]  # line number and cells
 
 def read_table(file: File, *required: str) -> Table:
     """Read the table whose header has all the `required` columns."""
-    wanted = f"the columns {some(required)}"
+    wanted = f"the columns {truncated_list(required)}"
     return find_table(file, lambda cells: has_columns(cells, *required), wanted, required)
 
 
@@ -48,12 +48,12 @@ def find_table(
         if tables and separator:
             break
     if len(tables) > 1:
-        raise Problem(file.name, f"has {wanted} in several sheets", "Save each as its own file.")
+        raise InputError(file.name, f"has {wanted} in several sheets", "Save each as its own file.")
     if not tables:
         near = {cell for name in usual for cell in difflib.get_close_matches(name, passed, 2, 0.7)}
-        hint = f" (it has {some(sorted(near))})" if near else ""
+        hint = f" (it has {truncated_list(sorted(near))})" if near else ""
         cure = "Name the columns so; see docs/study-folder.md."
-        raise Problem(file.name, f"has no header with {wanted}{hint}", cure)
+        raise InputError(file.name, f"has no header with {wanted}{hint}", cure)
     return tables[0]
 
 
@@ -70,11 +70,11 @@ def _gather(name: str, separator: str, headings: list[str], rows: Rows) -> Table
             break
         if cells[-1].endswith(END):
             place = f"{name}, after line {lines[-1] if lines else 1}"
-            raise Problem(place, "has an unclosed quote", "Close it, or remove it.")
+            raise InputError(place, "has an unclosed quote", "Close it, or remove it.")
         if any(cells[width:]):
             what = f"has more cells than the header's {width}"
             cure = "Put quotes round text or numbers that contain the separator."
-            raise Problem(f"{name}, line {line}", what, cure)
+            raise InputError(f"{name}, line {line}", what, cure)
         cells = cells[:width] + [""] * (width - len(cells))
         if cells != headings:  # files that were joined repeat their header
             lines.append(line)

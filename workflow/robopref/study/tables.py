@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from robopref.problems import Findings, Problem, some, suggest
+from robopref.core.errors import Findings, InputError, suggest, truncated_list
 
 BLANKS = frozenset({"", "n/a", "na", "nan", "none", "null", "#n/a"})
 NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -36,10 +36,11 @@ class Table:
         """A column's cells, whatever the heading's letter case and punctuation."""
         positions = _positions(heading, self.headings)
         if not positions:
-            cure = f"{suggest(heading, self.headings)}Its columns are {some(self.headings, 12)}."
-            raise Problem(self.name, f"has no column '{heading}'", cure)
+            present = truncated_list(self.headings, 12)
+            cure = f"{suggest(heading, self.headings)}Its columns are {present}."
+            raise InputError(self.name, f"has no column '{heading}'", cure)
         if len(positions) > 1:
-            raise Problem(self.name, f"has two columns '{heading}'", "Rename or remove one.")
+            raise InputError(self.name, f"has two columns '{heading}'", "Rename or remove one.")
         return self.columns[positions[0]]
 
     def get(self, heading: str, default: str = "") -> list[str]:
@@ -60,9 +61,11 @@ class Table:
         }
         remarks = [name for name, text in texts.items() if text and not re.search(r"\d", text)]
         if remarks == others:
-            raise Problem(self.name, "has no column of numbers", "Export numbers, not words.")
+            raise InputError(self.name, "has no column of numbers", "Export numbers, not words.")
         if remarks:
-            findings.notes.append(f"{self.name}: left out the columns of text {some(remarks)}.")
+            findings.notes.append(
+                f"{self.name}: left out the columns of text {truncated_list(remarks)}."
+            )
         return [name for name in others if name not in remarks]
 
     def place(self, row: int) -> str:
@@ -70,7 +73,7 @@ class Table:
         return f"{self.name}, line {self.lines[row]}"
 
     def numbers(
-        self, heading: str, report: Callable[[int, Problem], None] | None = None
+        self, heading: str, report: Callable[[int, InputError], None] | None = None
     ) -> list[float]:
         """A column as numbers, with NaN for blanks. Decimal commas are understood.
 
@@ -86,7 +89,7 @@ class Table:
         values = [_number(cell, decimal_comma=not ambiguous) for cell in cells]
         for row, value in enumerate(values):
             if math.isnan(value) and not is_blank(cells[row]):
-                problem = Problem(
+                problem = InputError(
                     self.place(row),
                     f"'{cells[row]}' in column '{heading}' is not a plain number",
                     "Write it like 1234.5, without units or thousands separators.",

@@ -2,16 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 from statistics import median_low
 
 import numpy as np
 
-from robopref.arrays import Floats
-from robopref.motion import Signal, Trajectory
-from robopref.names import fold, natural, tidy
-from robopref.problems import Findings, Problem, some
+from robopref.core.arrays import Floats
+from robopref.core.errors import Findings, InputError, truncated_list
+from robopref.core.ids import natural, normalise_id, tidy
+from robopref.core.motion import Signal, Trajectory
 from robopref.study import limits
 from robopref.study.files import File
 from robopref.study.table_files import find_table
@@ -34,12 +34,24 @@ def read_trajectories(files: Sequence[File], findings: Findings) -> dict[str, Tr
     """Each item's trajectory, from one file or from one of poses and one of joints."""
     groups = defaultdict(list)
     for file in files:
-        groups[fold(_item(file, files))].append(file)
+        groups[normalise_id(_item(file, files))].append(file)
+    wanted = "a time column, and x, y, z or joint angles"
+    tables = {
+        _item(group[0], files): (find_table(file, _is_header, wanted) for file in group)
+        for group in groups.values()
+    }
+    return trajectories_of(tables, findings)
+
+
+def trajectories_of(
+    tables: Mapping[str, Iterable[Table]], findings: Findings
+) -> dict[str, Trajectory]:
+    """The same from each item's tables."""
     trajectories, places = {}, {}
-    for group in groups.values():
+    for item, unread in tables.items():
         with findings.collecting():
-            item = _item(group[0], files)
-            trajectories[item], places[item] = _trajectory(group), group[0].name
+            own = list(unread)
+            trajectories[item], places[item] = _trajectory(own), own[0].name
     _check_units(trajectories, places, findings)
     return trajectories
 
@@ -50,14 +62,15 @@ def _item(file: File, files: Sequence[File]) -> str:
         return tidy(PurePosixPath(file.name).parent.name)
     if (bare := PART_OF_ITEM.sub("", file.stem)) == file.stem:
         return bare
-    partners = [f for f in files if fold(PART_OF_ITEM.sub("", f.stem)) == fold(bare)]
+    partners = [
+        f for f in files if normalise_id(PART_OF_ITEM.sub("", f.stem)) == normalise_id(bare)
+    ]
     return bare if len(partners) > 1 else file.stem
 
 
-def _trajectory(files: Sequence[File]) -> Trajectory:
+def _trajectory(tables: Sequence[Table]) -> Trajectory:
     signals: dict[str, Signal] = {}
-    for file in files:
-        table = find_table(file, _is_header, "a time column, and x, y, z or joint angles")
+    for table in tables:
         columns = {
             "position": _one_each(table, POSITION, "xyz"),
             "orientation": _one_each(table, ORIENTATION, "wxyz"),
@@ -66,19 +79,19 @@ def _trajectory(files: Sequence[File]) -> Trajectory:
         times = _seconds(table)
         for kind, headings in columns.items():
             if headings and kind in signals:
-                what = f"gives the {kind} that {files[0].name} already gives"
-                raise Problem(file.name, what, "Keep one of the two.")
+                what = f"gives the {kind} that {tables[0].name} already gives"
+                raise InputError(table.name, what, "Keep one of the two.")
             if headings:
                 signals[kind] = _signal(table, times, headings, kind)
     if "position" not in signals:
         cure = "Add the columns x, y and z, or name the two files <item>_pose and <item>_joints."
-        raise Problem(files[0].name, "has no positions", cure)
+        raise InputError(tables[0].name, "has no positions", cure)
     span = signals["position"].times
     if (joints := signals.get("joints")) and not (
         joints.times[0] < span[-1] and span[0] < joints.times[-1]
     ):
-        what = f"does not overlap in time with {files[-1].name}"
-        raise Problem(files[0].name, what, "Export both with the same clock.")
+        what = f"does not overlap in time with {tables[-1].name}"
+        raise InputError(tables[0].name, what, "Export both with the same clock.")
     return Trajectory(**signals)
 
 
@@ -98,10 +111,12 @@ def _one_each(table: Table, pattern: str, axes: str) -> list[str]:
     found = [_matching(table.headings, pattern.format(axis)) for axis in axes]
     for axis, headings in zip(axes, found, strict=True):
         if len(headings) > 1:
-            raise Problem(table.name, f"has several poses ({some(headings)})", "Export only one.")
+            raise InputError(
+                table.name, f"has several poses ({truncated_list(headings)})", "Export only one."
+            )
         if any(found) and not headings:
-            what = f"has {some(name for names in found for name in names)} but no {axis}"
-            raise Problem(table.name, what, "Add that column.")
+            what = f"has {truncated_list(name for names in found for name in names)} but no {axis}"
+            raise InputError(table.name, what, "Add that column.")
     return [name for headings in found for name in headings]
 
 
@@ -115,7 +130,7 @@ def _seconds(table: Table) -> Floats:
             if heading.casefold() in ("%time", "field.header.stamp"):
                 return times / 1e9
             return times / next((10**p for p in (9, 6, 3) if np.nanmax(times) > 10 ** (8 + p)), 1)
-    raise Problem(table.name, "has fewer than two different times", "Log the whole motion.")
+    raise InputError(table.name, "has fewer than two different times", "Log the whole motion.")
 
 
 def _signal(table: Table, times: Floats, headings: list[str], kind: str) -> Signal:
@@ -123,19 +138,19 @@ def _signal(table: Table, times: Floats, headings: list[str], kind: str) -> Sign
     values = np.column_stack([table.numbers(heading) for heading in headings])
     logged = ~np.isnan(values).all(axis=1)  # PlotJuggler leaves other topics' cells empty
     for row in np.flatnonzero(logged & (np.isnan(values).any(axis=1) | np.isnan(times))).tolist():
-        raise Problem(
+        raise InputError(
             table.place(row), f"lacks part of the {kind}", "Fill it in or remove the row."
         )
     order = np.argsort(times[logged], kind="stable")
     times, values = times[logged][order], values[logged][order]
     if len(np.unique(times)) < 2:
-        raise Problem(table.name, f"has fewer than two samples of the {kind}", "Log all of it.")
+        raise InputError(table.name, f"has fewer than two samples of the {kind}", "Log all of it.")
     limits.enforce(
         table.name, times[-1] - times[0], limits.TRAJECTORY_SECONDS, "seconds", IN_SECONDS
     )
     if kind == "orientation":  # q and -q are one rotation, and must not average to nothing
         if np.abs(np.linalg.norm(values, axis=1) - 1).max() > 0.1:
-            raise Problem(table.name, "qw, qx, qy, qz are no unit quaternion", "Correct them.")
+            raise InputError(table.name, "qw, qx, qy, qz are no unit quaternion", "Correct them.")
         flips = np.where((values[1:] * values[:-1]).sum(axis=1) < 0, -1, 1)
         values[1:] *= np.cumprod(flips)[:, None]
     gaps = np.diff(times)
@@ -153,6 +168,6 @@ def _check_units(paths: dict[str, Trajectory], places: dict[str, str], findings:
     for item, size, duration in zip(paths, sizes, durations, strict=True):
         what = f"spans {size:.4g} m in {duration:.4g} s"
         if size > LARGER_THAN_THE_REST * usual_size or size > FASTEST_ROBOT * duration:
-            findings.add(Problem(places[item], what, "Is it in mm or cm? Give it in metres."))
+            findings.add(InputError(places[item], what, "Is it in mm or cm? Give it in metres."))
         elif duration > LONGER_THAN_THE_REST * usual_duration:
-            findings.add(Problem(places[item], what, IN_SECONDS))
+            findings.add(InputError(places[item], what, IN_SECONDS))

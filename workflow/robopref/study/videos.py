@@ -10,9 +10,9 @@ from typing import Any
 import av
 import numpy as np
 
-from robopref.arrays import Floats, Ints
-from robopref.film import Frame
-from robopref.problems import Problem, unreadable_as
+from robopref.core.arrays import Floats, Ints
+from robopref.core.errors import InputError, unreadable_as
+from robopref.io.film import Frame
 from robopref.study import limits
 from robopref.study.files import File
 
@@ -35,7 +35,7 @@ class Timeline:
         with _opened(file) as (container, stream):
             for packet in _packets(container, stream):
                 if packet.is_corrupt:
-                    raise Problem(file.name, "is cut short or damaged", CURE)
+                    raise InputError(file.name, "is cut short or damaged", CURE)
                 ticks = packet.dts if packet.pts is None else packet.pts
                 stamps.append(float(ticks * stream.time_base))
                 keys.append(packet.is_keyframe and packet.pts is not None)
@@ -43,7 +43,7 @@ class Timeline:
                 length, cure = stamps[-1] - stamps[0], "Cut it to the part that people saw."
                 limits.enforce(file.name, length, limits.VIDEO_SECONDS, "seconds", cure)
         if not any(shown):
-            raise Problem(file.name, "has no frames", CURE)
+            raise InputError(file.name, "has no frames", CURE)
         # A key frame is no fresh start if a later packet is shown before it, and so looks back.
         fresh = np.array(keys) & (stamps == np.minimum.accumulate(stamps[::-1])[::-1])
         earlier = np.cumsum(shown) - shown
@@ -81,7 +81,7 @@ def frames_at(file: File, timeline: Timeline, moments: Floats, threads: int = 1)
                     if not wanted or min(wanted) >= end:
                         break
         if frame is None:
-            raise Problem(file.name, "has no frames that can be decoded", CURE)
+            raise InputError(file.name, "has no frames that can be decoded", CURE)
         yield from [frame] * wanted.total()  # a packet without a frame
 
 
@@ -124,7 +124,7 @@ def _opened(file: File) -> Iterator[tuple[Any, Any]]:
         av.open(file.path, container_options={"format_whitelist": CONTAINERS}) as container,
     ):
         if not container.streams.video:
-            raise Problem(file.name, "holds no video", CURE)
+            raise InputError(file.name, "holds no video", CURE)
         stream = container.streams.video[0]
         pixels = stream.width * stream.height
         limits.enforce(file.name, pixels, limits.VIDEO_PIXELS, "pixels a frame", "Scale it down.")

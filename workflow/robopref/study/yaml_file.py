@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from robopref.problems import Problem
+from robopref.core.errors import InputError
 from robopref.study import limits
 from robopref.study.files import File
 
@@ -42,7 +42,7 @@ def read_yaml(file: File) -> dict[str, Any]:
         place = f"{file.name}, line {mark.line + 1}" if mark else file.name
         what = getattr(error, "problem", None) or "this is not YAML"
         cure = "Indent with spaces, give each key once, and put quotes round unusual text."
-        raise Problem(place, what, cure) from error
+        raise InputError(place, what, cure) from error
     if not isinstance(content or {}, dict):
-        raise Problem(file.name, "holds no `key: value` lines", "See docs/study-folder.md.")
+        raise InputError(file.name, "holds no `key: value` lines", "See docs/study-folder.md.")
     return content or {}

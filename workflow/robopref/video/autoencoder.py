@@ -12,9 +12,9 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
-from robopref.arrays import Floats
-from robopref.problems import Problem
-from robopref.progress import progress
+from robopref.core.arrays import Floats
+from robopref.core.errors import InputError
+from robopref.core.progress import progress
 from robopref.video.motion import sequences
 
 HIDDEN, BATCH, RATE = 64, 32, 5e-3
@@ -98,7 +98,7 @@ def embed(features: Floats, latent: int, steps: int, seed: int) -> Embedding:
         mean, log_variance = model.encode(clips)
     quality = {"separation": separation(mean, log_variance), "fidelity": fidelity(mean, clips)}
     if len(clips) > 1 and not quality["separation"] > 1:
-        raise Problem(
+        raise InputError(
             "stimuli/videos/",
             "the auto-encoder cannot tell the clips apart (its posterior has collapsed)",
             "Check that the clips differ, or raise video.steps.",

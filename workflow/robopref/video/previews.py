@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from robopref.film import Frame, write_video
+from robopref.io.film import Frame, write_video
 from robopref.study.clips import Clip
 
 LONGER_SIDE = 320

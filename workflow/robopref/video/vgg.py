@@ -9,8 +9,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from robopref.arrays import Floats
-from robopref.problems import Problem, unreadable_as
+from robopref.core.arrays import Floats
+from robopref.core.errors import InputError, unreadable_as
 from robopref.video import int8
 from robopref.video.smoothing import averaging
 
@@ -33,7 +33,7 @@ class Arithmetic(NamedTuple):
 def arithmetic(precision: str = "auto", gpu: bool = False) -> Arithmetic:
     """What the settings mean on this machine."""
     if gpu and not torch.cuda.is_available():
-        raise Problem(
+        raise InputError(
             "video.gpu", "is true, but CUDA sees no GPU", "Check the driver, or unset it."
         )
     integers = precision == "auto" and not gpu and int8.is_supported()
@@ -62,7 +62,7 @@ class Extractor:
         """Features (frames, 512 · GRID²) of RGB frames (frames, side, side, 3)."""
         batches = (normalised(frames[at : at + BATCH]) for at in range(0, len(frames), BATCH))
         maps = (self.network(softened(batch).to(self.device)).cpu() for batch in batches)
-        return torch.cat([pooled(one) for one in maps]).numpy()
+        return torch.cat([pooled(feature_map) for feature_map in maps]).numpy()
 
 
 def load_backbone(name: str, weights: str) -> nn.Sequential:

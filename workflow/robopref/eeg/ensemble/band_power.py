@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 BANDS = ((4, 8), (8, 13), (13, 30))  # Hz
 EYE_BAND = (0.5, 4)
@@ -42,8 +42,8 @@ def cross_covariance(
     """Between the rows of two sets of windows, within one band: (..., rows, rows)."""
     hertz = np.fft.rfftfreq(first.shape[-1], 1 / rate)
     taper, inside = np.sqrt(np.hanning(first.shape[-1])), (hertz >= band[0]) & (hertz < band[1])
-    one, other = (np.fft.rfft(windows * taper)[..., inside] for windows in (first, second))
-    return np.asarray((one @ other.conj().swapaxes(-1, -2)).real)
+    spectra, other = (np.fft.rfft(windows * taper)[..., inside] for windows in (first, second))
+    return np.asarray((spectra @ other.conj().swapaxes(-1, -2)).real)
 
 
 def fit_band_power(covariances: Floats, ocular: Floats, outcomes: Floats) -> BandPower:

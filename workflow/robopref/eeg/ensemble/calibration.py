@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit, softmax
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 SLOPES = np.append(0, np.geomspace(0.2, 8, 16))  # log-odds for one deviation of the score
 SECOND_SHARES = np.linspace(0, 1, 6)

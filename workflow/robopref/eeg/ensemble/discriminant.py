@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from scipy.special import expit, softmax
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.eeg.ensemble.noise import BINS, COSINES, UNKNOWN, Summary, whiten
 from robopref.eeg.ensemble.pool import NOBODY, Pool
 
@@ -19,7 +19,7 @@ SMOOTHNESS = (0.02, 0.08)  # seconds: a response has a fast and a slow part
 ENERGIES = np.geomspace(0.1, 100, 9)  # the candidates for d'²
 EVOKED_SHARE = 1 / 3  # of the spatial prior, from the response common to both classes
 POOL_SHARE = 0.5  # of the spatial prior, from the other people when they are many
-LARGEST_GIFT = 4.0  # in d': a larger difference, often an artifact, must not drown the others'
+MAX_POOLED_DPRIME = 4.0  # in d': a larger difference, often an artifact, must not drown the others'
 FULL_RIDGE = 2.0  # pseudo-trials for each feature, which pull the full covariance to the banded
 
 
@@ -69,7 +69,7 @@ def fit_discriminant(summary: Summary, pool: Pool = NOBODY) -> Discriminant:
 def contribution(summary: Summary) -> Pool:
     """What a labelled person gives the others. It depends on nobody else."""
     effect = summary.basis @ posterior_difference(summary, NOBODY)
-    effect /= max(1, float(np.linalg.norm(effect)) / LARGEST_GIFT)
+    effect /= max(1, float(np.linalg.norm(effect)) / MAX_POOLED_DPRIME)
     evoked = summary.basis @ summary.evoked
     return Pool(summary.channels, np.ones(len(effect)), effect, effect @ effect.T, evoked)
 
@@ -119,7 +119,9 @@ def _temporal_priors() -> tuple[Floats, Floats]:
     times = (np.arange(BINS) + 0.5) / BINS
     smooth = sum(np.exp(-0.5 * ((times[:, None] - times) / width) ** 2) for width in SMOOTHNESS)
     envelopes = [np.exp(-(np.log(times / latency) ** 2)) for latency in LATENCIES]
-    values, vectors = np.linalg.eigh([_unit(smooth * np.outer(one, one)) for one in envelopes])
+    values, vectors = np.linalg.eigh(
+        [_unit(smooth * np.outer(envelope, envelope)) for envelope in envelopes]
+    )
     return np.maximum(values, 0), vectors
 
 

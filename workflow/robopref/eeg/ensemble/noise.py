@@ -6,7 +6,7 @@ import numpy as np
 from scipy.fft import dct
 from scipy.special import softmax
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 BINS = 32  # over the window, whatever the sampling rate
 SPATIAL_RIDGE = 0.03  # pseudo-samples for each channel

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.eeg.ensemble.noise import BINS
 
 
@@ -41,8 +41,8 @@ def leave_one_out(people: Sequence[Pool]) -> list[Pool]:
 
     One recording under two names counts once, and is in the pool of neither.
     """
-    distinct = {one.total.tobytes(): one for one in people}
+    distinct = {pool.total.tobytes(): pool for pool in people}
     before = list(accumulate(distinct.values(), initial=NOBODY))
     after = list(accumulate(reversed(distinct.values()), initial=NOBODY))[::-1]
     others = {key: before[index] + after[index + 1] for index, key in enumerate(distinct)}
-    return [others[one.total.tobytes()] for one in people]
+    return [others[pool.total.tobytes()] for pool in people]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 
 MOST_PEOPLE, MOST_CELLS = 128, 300_000  # of one batch, to bound the memory
 CELLS_PER_ITEM = 50
@@ -73,7 +73,7 @@ def batches(people: Sequence[Floats], items: int) -> Iterator[Batch]:
     """Encoded answers, grouped so that people with about as many answers go together."""
     lengths = np.array([max(len(answers), 1) for answers in people])
     classes = np.ceil(np.log2(lengths))
-    for alike in (np.flatnonzero(classes == one) for one in np.unique(classes)):
+    for alike in (np.flatnonzero(classes == size_class) for size_class in np.unique(classes)):
         longest = lengths[alike].max()
         cells = max(longest * min(items, 2 * longest), CELLS_PER_ITEM * items)
         size = int(np.clip(MOST_CELLS // cells, 1, MOST_PEOPLE))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import entr, expit
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 from robopref.ranking.bayes.answers import lean
 from robopref.ranking.bayes.fit import DRAWS, Posterior
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.ranking.bayes.answers import in_order
 from robopref.ranking.bayes.crowd import fit_crowd
 from robopref.ranking.bayes.explanations import Name
@@ -23,14 +23,16 @@ def fit_blocks(blocks: Sequence[Block], copies: Floats, borrow: bool, seed: int)
     models = [Model(block, seed) for block in blocks]
     if borrow:
         groups = [
-            _Group(model, copies[model.block.people], habits)
-            for model, habits in zip(models, _habits(models, len(copies)), strict=True)
+            _Group(model, copies[model.block.people], personal_prior)
+            for model, personal_prior in zip(
+                models, _personal_priors(models, len(copies)), strict=True
+            )
             if copies[model.block.people].sum() > 1
         ]
         for group, relations in zip(groups, _relations(groups), strict=True):
             group.borrow(relations)
-    for model, habits in zip(models, _habits(models, len(copies)), strict=True):
-        model.prior = habits
+    for model, personal_prior in zip(models, _personal_priors(models, len(copies)), strict=True):
+        model.prior = personal_prior
     return models
 
 
@@ -42,7 +44,7 @@ class _Group:
     person's prediction from the rest, a few who agree by chance would vouch for one another.
     """
 
-    def __init__(self, model: Model, copies: Floats, habits: Floats) -> None:
+    def __init__(self, model: Model, copies: Floats, personal_prior: Floats) -> None:
         self.model, self.alone = model, log_sum(model.evidence + np.log(model.prior))
         normal = model.block.prior.normal
         self.crowd = fit_crowd(model.batches, copies, self.alone, normal, model.seed)
@@ -51,7 +53,7 @@ class _Group:
         self.log_factors[CROWD] = self.crowd.log_bayes_factor
         self.log_factors[SAME_WAY] = log_sum(self.way)
         if bank := model.bank:
-            usual = (copies @ habits)[: len(bank.sizes)]
+            usual = (copies @ personal_prior)[: len(bank.sizes)]
             self.taste = consensus(bank, model.batches, copies, self.alone, usual)
             self.log_factors[SAME_TASTE] = log_sum(self.taste)
 
@@ -87,13 +89,13 @@ def _relations(groups: Sequence[_Group]) -> Floats:
     return tilted(RELATIONS, following(log_joint, ratio))
 
 
-def _habits(models: Sequence[Model], people: int) -> list[Floats]:
+def _personal_priors(models: Sequence[Model], people: int) -> list[Floats]:
     """Each block's prior, tilted toward the hypotheses that explain the person's other blocks."""
     if len(models) == 1:
         return [models[0].prior]
-    known = dict.fromkeys(one for model in models for one in model.hypotheses)
-    column = {one: place for place, one in enumerate(known)}
-    columns = [[column[one] for one in model.hypotheses] for model in models]
+    known = dict.fromkeys(hypothesis for model in models for hypothesis in model.hypotheses)
+    column = {hypothesis: place for place, hypothesis in enumerate(known)}
+    columns = [[column[hypothesis] for hypothesis in model.hypotheses] for model in models]
     cells = [
         np.ix_(m.block.people, range(len(SHARES)), c) for m, c in zip(models, columns, strict=True)
     ]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.ranking.bayes.answers import Batch, Noise
 from robopref.ranking.bayes.explanations import Normal
 from robopref.ranking.bayes.gaussian import (
@@ -46,8 +46,8 @@ def fit_crowd(
 ) -> Crowd:
     """`alone` is each person's log evidence without the others."""
     priors = Moments(
-        np.array([size * one.mean for one in normal for size in SIZES]),
-        np.array([size**2 * one.covariance for one in normal for size in SIZES]),
+        np.array([size * explanation.mean for explanation in normal for size in SIZES]),
+        np.array([size**2 * explanation.covariance for explanation in normal for size in SIZES]),
     )
     items = priors.mean.shape[1]
     centre = Moments(np.zeros(items), normal[0].covariance)
@@ -56,11 +56,13 @@ def fit_crowd(
     share = 0.9
     for _ in range(ROUNDS):
         for group in members:
-            group.listen(centre, differences.covariance, share)
+            group.update_sites(centre, differences.covariance, share)
         belonging = sum(float(group.belonging @ group.copies) for group in members)
         share = (belonging + 2) / (float(copies.sum()) + 3)
-        surprise = sum((group.surprise(items) for group in members), np.zeros((2, items, items)))
-        differences.update(surprise[0], surprise[1], belonging, centre.mean)
+        moment_gaps = sum(
+            (group.moment_gaps(items) for group in members), np.zeros((2, items, items))
+        )
+        differences.update(moment_gaps[0], moment_gaps[1], belonging, centre.mean)
         told = [group.tell(differences.covariance) for group in members]
         everyone = Factor(*(np.sum(parts, axis=0) for parts in zip(*told, strict=True)))
         likeliest = np.argmax(fit := everyone.log_mean(priors))
@@ -68,11 +70,14 @@ def fit_crowd(
 
     spread = differences.covariance
     for group in members:
-        group.listen(centre, spread, share)
+        group.update_sites(centre, spread, share)
     evidence = log_sum(fit) - np.log(len(fit)) + sum(group.remainder(share) for group in members)
     start = Start(Moments(centre.mean, centre.covariance + spread), seed)
     unit = np.sqrt(np.mean(centre.mean**2 + np.diag(start.prior.covariance)))
-    fits = [GaussianFit(one.sites, one.evidence[:, None], spread, start, unit) for one in members]
+    fits = [
+        GaussianFit(member.sites, member.evidence[:, None], spread, start, unit)
+        for member in members
+    ]
     return Crowd(fits, share, float(evidence))
 
 
@@ -84,7 +89,7 @@ class _Members:
         self.sites = Sites(batch, NOISE)
         self.message = self.sites.factor(batch.design())
 
-    def listen(self, centre: Moments, spread: Floats, share: float) -> None:
+    def update_sites(self, centre: Moments, spread: Floats, share: float) -> None:
         """Refit the answers under what the other people say."""
         without = Factor(-self.message.shift, -self.message.precision)
         self.rest = without.times(on_seen(self.batch, centre))
@@ -101,7 +106,7 @@ class _Members:
         exact = np.logaddexp(np.log(share) + self.evidence - self.alone, np.log1p(-share))
         return float(self.copies @ (exact - self.message.log_mean(self.rest)))
 
-    def surprise(self, items: int) -> Floats:
+    def moment_gaps(self, items: int) -> Floats:
         """The squared residuals, and their expectation: the two terms of the gradient for Σ."""
         pull, bend = self.residual
         pairs = (pull[:, :, None] * pull[:, None], bend)
@@ -129,7 +134,9 @@ class _Differences:
     """Σ: a weighted sum of fixed shapes, plus a free part that is shrunk toward zero."""
 
     def __init__(self, normal: Sequence[Normal]) -> None:
-        self.shapes = np.array([0 * normal[0].covariance, *(one.covariance for one in normal)])
+        self.shapes = np.array(
+            [0 * normal[0].covariance, *(explanation.covariance for explanation in normal)]
+        )
         self.variances = np.full(len(self.shapes), FIRST_VARIANCE)
         self.covariance = self._structured()
 

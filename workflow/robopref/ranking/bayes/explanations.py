@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 WEIGHTS = {"ideal path": 4, "ideal point": 0.75, "feature": 1, "blend": 0.5, "identity": 1.25}
 IDEALS = 2000  # drawn for a path; a point in a feature space gets half as many
@@ -89,8 +89,10 @@ def explain(
         found.append(_normal(Name("blend", source), WEIGHTS["blend"], np.zeros(items), covariance))
         if source != "video":
             found += _single_features(source, names, values, rng)
-    sampled = [one for one in found if isinstance(one, Sampled)]
-    return Prior(items, sampled, [one for one in found if isinstance(one, Normal)])
+    sampled = [explanation for explanation in found if isinstance(explanation, Sampled)]
+    return Prior(
+        items, sampled, [explanation for explanation in found if isinstance(explanation, Normal)]
+    )
 
 
 def standardised(features: Features) -> Features:
@@ -152,7 +154,9 @@ def _distances(paths: Floats, ideals: int, rng: np.random.Generator) -> Floats:
     likeness = rng.uniform(size=(ideals, 1, 1))
     reach = np.sqrt(1 - likeness**2) * rng.lognormal(0.1, 0.3, (ideals, 1, 1))
     drawn = likeness * offsets[np.arange(ideals) % items] + reach * mixture
-    return np.column_stack([np.linalg.norm(drawn - one, axis=2).mean(axis=1) for one in offsets])
+    return np.column_stack(
+        [np.linalg.norm(drawn - offset, axis=2).mean(axis=1) for offset in offsets]
+    )
 
 
 def _thin(path: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 DRAWS = 500
 

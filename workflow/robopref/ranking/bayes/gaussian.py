@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import erf
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 from robopref.ranking.bayes.answers import Batch, Noise
 from robopref.ranking.bayes.fit import DRAWS, Posterior
 

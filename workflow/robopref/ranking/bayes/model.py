@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robopref.arrays import Floats, Ints
-from robopref.progress import progress
+from robopref.core.arrays import Floats, Ints
+from robopref.core.progress import progress
 from robopref.ranking.bayes.answers import NOISES, Batch, batches, in_order
 from robopref.ranking.bayes.explanations import Name, Normal, Prior, Sampled
 from robopref.ranking.bayes.fit import DRAWS, Fit, Posterior
@@ -39,15 +39,15 @@ class Model:
 
         self.bank = Bank(sampled) if sampled else None
         if bank := self.bank:
-            hypotheses = [(one.name, level) for level in levels for one in sampled]
+            hypotheses = [(explanation.name, level) for level in levels for explanation in sampled]
             self.add(hypotheses, [SampledFit(bank, batch) for batch in self.batches])
-        for one in progress(normal, "kinds of explanation"):
-            start = Start(prior := Moments(one.mean, one.covariance), seed)
+        for explanation in progress(normal, "kinds of explanation"):
+            start = Start(prior := Moments(explanation.mean, explanation.covariance), seed)
             for level, noise in enumerate(NOISES):
                 fits = [GaussianFit.of(batch, noise, prior, start) for batch in self.batches]
-                self.add([(one.name, level)], fits)
+                self.add([(explanation.name, level)], fits)
         explanations: list[Sampled | Normal] = [*sampled, *normal]
-        weights = {one.name: one.weight for one in explanations}
+        weights = {explanation.name: explanation.weight for explanation in explanations}
         base = np.array([weights[name] for name, _ in self.hypotheses])
         self.prior = np.broadcast_to(base / base.sum(), self.evidence.shape)
 
@@ -76,10 +76,10 @@ class Model:
                 share = np.maximum(part.sum(axis=1, keepdims=True), 1e-300)
                 if share.max() > 1e-12:
                     quantiles = (places - below) / share
-                    one = fit.posterior(part / share, quantiles)
-                    mean += share * one.mean
-                    np.copyto(draws, one.draws, where=quantiles[..., None] >= 0)
-                    np.copyto(noise, one.noise, where=quantiles[..., None] >= 0)
+                    posterior = fit.posterior(part / share, quantiles)
+                    mean += share * posterior.mean
+                    np.copyto(draws, posterior.draws, where=quantiles[..., None] >= 0)
+                    np.copyto(noise, posterior.noise, where=quantiles[..., None] >= 0)
                 below += share
             yield batch, Posterior(mean, draws, noise)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from robopref.arrays import Floats, Ints
+from robopref.core.arrays import Floats, Ints
 from robopref.ranking.bayes.answers import NOISES, Batch, lean
 from robopref.ranking.bayes.explanations import Sampled
 from robopref.ranking.bayes.fit import Posterior
@@ -19,9 +19,13 @@ class Bank:
     """The samples of all sampled explanations. A particle is one of them at one level of noise."""
 
     def __init__(self, explanations: Sequence[Sampled]) -> None:
-        self.utilities = np.concatenate([one.utilities for one in explanations], dtype=np.float32)
+        self.utilities = np.concatenate(
+            [explanation.utilities for explanation in explanations], dtype=np.float32
+        )
         self.by_item = self.utilities.T.copy()
-        self.sizes = np.tile([len(one.utilities) for one in explanations], len(NOISES))
+        self.sizes = np.tile(
+            [len(explanation.utilities) for explanation in explanations], len(NOISES)
+        )
 
     def log_likelihood(self, batch: Batch) -> Floats:
         """(people, particles), relative to answering by chance."""

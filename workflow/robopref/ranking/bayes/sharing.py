@@ -7,7 +7,7 @@ the posterior of ρ and the group's option is the prior times Π (ρ r + 1 - ρ)
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 SHARES = np.array([[0.5], [0.9], [0.995]], np.float32)  # the values of ρ, equally likely
 

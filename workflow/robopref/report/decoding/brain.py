@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -11,18 +10,15 @@ from robopref.report.heads import draw_differences, placed
 from robopref.report.results import Results
 from robopref.report.style import Picture
 
-RESAMPLES = 1000
 RESPONSES = {"agree_uv": ("agreed", style.BLUE), "disagree_uv": ("disagreed", style.RED)}
 
 
 def brain_figures(results: Results) -> Iterator[Picture]:
     """The grand average at one site, and over the scalp."""
-    if (evoked := results["decoding/evoked"]).empty:
+    if (average := results["decoding/grand_average"]).empty:
         return
-    site, figure = evoked["channel"].mode()[0], style.sheet(2.7)
-    means = results["decoding/topographies"].groupby(["channel", "start", "stop"])["uv"].mean()
-    maps = placed(means.reset_index(), results["decoding/channels"])
-    average = _grand_average(evoked[evoked["channel"] == site])
+    site, figure = average["channel"].iloc[0], style.sheet(2.7)
+    maps = placed(results["decoding/mean_topographies"], results["decoding/channels"])
     axes = style.place(figure, 0.65, 0.5, 3.6 if len(maps) else 8.7, 1.8)
     for name, (_, colour) in RESPONSES.items():
         ends = average[f"{name}_low"], average[f"{name}_high"]
@@ -31,7 +27,7 @@ def brain_figures(results: Results) -> Iterator[Picture]:
     caption = (
         f"The mean response to statements, at {site}{' and over the scalp' * bool(len(maps))}."
     )
-    if evoked["participant"].nunique() > 1:
+    if results["decoding/evoked"]["participant"].nunique() > 1:
         caption += " Shading is the bootstrapped 95% interval across participants."
     if len(maps):
         heads, scale = (style.place(figure, x, 0.8, w, 1.25) for x, w in ((4.5, 4.4), (9, 0.1)))
@@ -49,15 +45,3 @@ def draw_responses(axes: Axes, table: pd.DataFrame, site: str) -> None:
     axes.margins(y=0.2)
     axes.locator_params(axis="y", nbins=4)
     axes.legend(loc="upper right", ncols=2, fontsize=8, borderpad=0, handlelength=1)
-
-
-def _grand_average(evoked: pd.DataFrame) -> pd.DataFrame:
-    people, times = [own for _, own in evoked.groupby("participant")], np.arange(100) / 100
-    even = [1 / len(people)] * len(people)
-    resampled = np.random.default_rng(0).multinomial(len(people), even, RESAMPLES) / len(people)
-    columns = {"time": times}
-    for name in RESPONSES:
-        traces = np.array([np.interp(times, p["time"], p[name], right=np.nan) for p in people])
-        low, high = np.quantile(resampled @ traces, [0.025, 0.975], axis=0)
-        columns |= {name: traces.mean(axis=0), f"{name}_low": low, f"{name}_high": high}
-    return pd.DataFrame(columns)

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from robopref.problems import count, some
+from robopref.core.errors import count, truncated_list
+from robopref.core.methods import HEADLINE_DECODER
 from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
 
@@ -11,7 +12,11 @@ from robopref.report.results import Results
 def against_chance(results: Results) -> Iterator[str]:
     """For how many people decoding worked, against the paper's decoder, and what is in doubt."""
     if len(scores := results.best_decoding().dropna(subset="auc")):
-        above, kind = (scores["p_value"] < 0.05).sum(), scores["feedback"].iloc[0]
+        kind = scores["feedback"].iloc[0]
+        (mean,) = results.rows(
+            "decoding/means", feedback=kind, decoder=HEADLINE_DECODER
+        ).itertuples()
+        above = mean.above_chance
         if len(scores) > 1:
             span = f"participants range from {scores['auc'].min():.2f} to {scores['auc'].max():.2f}"
         else:
@@ -19,7 +24,7 @@ def against_chance(results: Results) -> Iterator[str]:
         yield (
             f"{'Yes, for' if above else 'No: for'} {above} of {count(len(scores), 'participant')} "
             f"(p < 0.05). From {kind} feedback, the {'mean ' * (len(scores) > 1)}AUC is "
-            f"{scores['auc'].mean():.2f} ({span}), where chance is 0.50."
+            f"{mean.auc:.2f} ({span}), where chance is 0.50."
         )
         for row in results.rows("decoding/comparison", feedback=kind).itertuples():
             side = f"{abs(row.auc_gain):.3f} {'below' if row.auc_gain < 0 else 'above'}"
@@ -32,39 +37,28 @@ def against_chance(results: Results) -> Iterator[str]:
             yield f"{sentence}."
     checks = results["decoding/checks"]
     if len(unlabelled := checks.loc[checks["trained_on"] == "others", "participant"]):
-        yield f"Without labels, so decoded from the others and unscored: {some(unlabelled, 6)}."
+        names = truncated_list(unlabelled, 6)
+        yield f"Without labels, so decoded from the others and unscored: {names}."
     for doubt, people in checks[checks["note"] != ""].groupby("note")["participant"]:
-        whose = f"participant{'s' * (len(people) > 1)} {some(people, 6)}"
+        whose = f"participant{'s' * (len(people) > 1)} {truncated_list(people, 6)}"
         yield f"Decoding is in doubt for {whose}: {doubt}" + "." * (not doubt.endswith("?"))
 
 
 def decoding_tables(results: Results) -> Iterator[Listing]:
     """The cohort's means, then each person."""
-    scores = results["decoding/scores"]
-    means = (
-        scores.assign(above=scores["p_value"] < 0.05)
-        .groupby(["feedback", "decoder"], as_index=False, sort=False)
-        .agg(
-            people=("n", "size"),
-            above=("above", "sum"),
-            accuracy=("accuracy", "mean"),
-            auc=("auc", "mean"),
-        )
-    )
     common = {
         "feedback": "Feedback",
         "decoder": "Decoder",
         "accuracy": "Accuracy|.3f",
         "auc": "AUC|.3f",
     }
-    file = "decoding/scores.tsv"
     yield from listing(
         "Means over participants",
-        file,
-        means,
+        "decoding/means.tsv",
+        results["decoding/means"],
         **common,
         people="Participants|,",
-        above="Above chance|,",
+        above_chance="Above chance|,",
     )
     yield from listing(
         "Our decoder's AUC less the paper's, paired across participants",

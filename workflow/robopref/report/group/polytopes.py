@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from robopref.arrays import Floats
-from robopref.problems import count
+from robopref.core.arrays import Floats
+from robopref.core.errors import count
 from robopref.report import style
 from robopref.report.graphs import draw_graph, own_order
 from robopref.report.group import space

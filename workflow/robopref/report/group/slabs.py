@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.report import style
 from robopref.report.group import space
 from robopref.report.group.words import UNIT

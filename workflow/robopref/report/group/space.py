@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from robopref.arrays import Bools, Floats
+from robopref.core.arrays import Bools, Floats
 from robopref.group import verdicts
 from robopref.report import style
 from robopref.report.group.words import UNIT, VERDICTS, by_verdict

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from robopref.core.errors import count, truncated_list
 from robopref.group import verdicts
-from robopref.problems import count, some
 from robopref.report.group.space import drawn_blocks
 from robopref.report.group.words import PREDICTORS, VERDICTS, by_verdict, estimate, span
 from robopref.report.results import Results
@@ -74,8 +74,8 @@ def who_differs(results: Results) -> Iterator[str]:
         table = results.by_block("group/people")[row.block]
         apart = table[table["distinctiveness"] > 0]
         furthest = ", ".join(
-            f"{one.participant} ({one.distinctiveness:.2f})"
-            for one in apart.nlargest(3, "distinctiveness").itertuples()
+            f"{row.participant} ({row.distinctiveness:.2f})"
+            for row in apart.nlargest(3, "distinctiveness").itertuples()
         )
         text = (
             f"{len(apart):,} of {len(table):,} people stand apart from the group's reference point"
@@ -124,7 +124,9 @@ def how_cohesive(results: Results) -> Iterator[str]:
 def _about(results: Results, blocks: Any, text: str) -> str:
     """A sentence, which names its blocks if the study has several."""
     return (
-        f"{some(blocks, 4)}: {text}." if len(results.leads) > 1 else f"{text[0].upper()}{text[1:]}."
+        f"{truncated_list(blocks, 4)}: {text}."
+        if len(results.leads) > 1
+        else f"{text[0].upper()}{text[1:]}."
     )
 
 
@@ -152,7 +154,7 @@ def _teams(results: Results, block: str) -> Iterator[str]:
     if len(teams) == 1:
         yield "The answers show no separate teams."
     else:
-        tastes = some(f"{row.people:,.0f} for {row.item}" for row in teams.itertuples())
+        tastes = truncated_list(f"{row.people:,.0f} for {row.item}" for row in teams.itertuples())
         sure = people["team_probability"].mean()
         yield f"They form {len(teams)} teams ({tastes}), on average {sure:.0%} sure of each member."
     for row in results.by_block("group/proposal").get(block, pd.DataFrame()).itertuples():
@@ -160,9 +162,11 @@ def _teams(results: Results, block: str) -> Iterator[str]:
             people[people["place"] == 1],
             people[people["place"].between(0, 1, "neither")],
         )
-        members = [some(certain["participant"], 5)] if len(certain) else []
+        members = [truncated_list(certain["participant"], 5)] if len(certain) else []
         if len(alike):
-            members.append(f"any {alike['place'].sum():.0f} of {some(alike['participant'], 3)}")
+            members.append(
+                f"any {alike['place'].sum():.0f} of {truncated_list(alike['participant'], 3)}"
+            )
         yield (
             f"The most cohesive {row.people:,.0f} are {', with '.join(members)}: their orders "
             f"correlate at {row.likeness:.2f}, everyone's at {row.cohort_likeness:.2f}."

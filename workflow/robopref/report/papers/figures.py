@@ -7,47 +7,46 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from robopref.arrays import Floats
-from robopref.cohort import HEADLINE_DECODER
-from robopref.names import natural
-from robopref.ranking.names import HEADLINE_RANKER, RANKERS
+from robopref.core.ids import natural
+from robopref.core.methods import FEEDBACK_ORDER, HEADLINE_DECODER, HEADLINE_RANKER, PAPER_DECODER
 from robopref.report import style
 from robopref.report.papers import published
-from robopref.report.papers.published import PAPER_DECODER
 from robopref.report.papers.tables import decoders_in, of_decoder
 from robopref.report.papers.truth import is_demo
 from robopref.report.ranking.regret import regret_label
-from robopref.report.results import FEEDBACK_ORDER, Results
-from robopref.report.style import Picture
+from robopref.report.results import Results
+from robopref.report.style import RANKERS, Picture
 
 PAPER_RANKERS = ("borda_confidence", "feature_logistic")
-RESAMPLES, MOST_TICKS = 2000, 16
+MOST_TICKS = 16
+COLOURS = (style.ORANGE, style.PURPLE, style.BLUE, style.GREEN, style.SKY, style.RED)
 
 
 def paper_figures(results: Results) -> Iterator[Picture]:
     """Both figures, if the study has EEG. Without targets there are only the accuracies."""
-    if (decoding := results["decoding/scores"]).empty:
+    if (decoding := results["decoding/means"]).empty:
         return
-    demo, methods = is_demo(results), _methods(results["ranking/scores"])
+    demo, methods = is_demo(results), _methods(results["ranking/mean_scores"])
     figure, unit = style.sheet(3.9), regret_label(results)
     axes = style.place(figure, 0.6 if methods else 2.8, 1, 4, 2.45)
-    decoders = {
-        style.DECODERS.get(name, name): of_decoder(decoding, name) for name in decoders_in(decoding)
-    }
+    decoders = {style.DECODERS[name]: of_decoder(decoding, name) for name in decoders_in(decoding)}
+    colours = style.decoder_colours(decoding["decoder"])
     theirs = [published.ACCURACY] if demo else []
-    _bars(axes, decoders, "accuracy", (style.ORANGE, style.BLUE), theirs)
+    _bars(
+        axes,
+        decoders,
+        "accuracy",
+        [colours[name] for name in decoders_in(decoding) if name],
+        theirs,
+    )
     axes.axhline(0.5, color=style.INK, ls="--", lw=0.8)
     axes.set(ylabel="accuracy", ylim=(0, 1), title="Single comparisons (higher is better)")
     if methods:
         axes = style.place(figure, 5.5, 1, 4, 2.45)
         theirs = [published.TABLE_ONE.loc[ranker, "regret"] for ranker in PAPER_RANKERS if demo]
-        _bars(axes, methods, "regret", (style.ORANGE, style.PURPLE, style.BLUE), theirs)
+        _bars(axes, methods, "regret", COLOURS, theirs)
         axes.set(ylabel=unit, title="Top-ranked item (lower is better)")
-    regrets = {
-        name: table.drop(columns=["ndcg1", "ndcg3"], errors="ignore")
-        for name, table in methods.items()
-    }
-    data = {"accuracy": decoding[["participant", "decoder", "feedback", "accuracy"]], **regrets}
+    data = {"accuracy": decoding, **methods}
     caption = (
         "The EEG paper's Figure 5: means over participants, with bootstrapped 95% intervals. "
         "Buttons need no decoder."
@@ -60,23 +59,23 @@ def paper_figures(results: Results) -> Iterator[Picture]:
             "The EEG paper's Figure 6: the regret of each participant in each block. A column that "
             "is dark for everyone is a hard block; a dark row is a person who is hard to decode."
         )
-        yield Picture("paper-figure-6", _heat_maps(methods, unit), caption, regrets)
-
-
-def bootstrap_interval(values: Floats) -> Floats:
-    """The 95% percentile interval of the mean."""
-    drawn = np.random.default_rng(0).choice(np.sort(values), (RESAMPLES, len(values)))
-    return np.asarray(np.quantile(drawn.mean(axis=1), [0.025, 0.975]))
+        regrets = _methods(results["ranking/scores"].drop(columns=["ndcg1", "ndcg3"]))
+        yield Picture("paper-figure-6", _heat_maps(regrets, unit), caption, regrets)
 
 
 def _methods(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """The scores of the paper's two rankers on its decoder, and those of our defaults."""
+    """The scores of the paper's two rankers on its decoder, of our defaults and of a user's."""
     pairs = [(PAPER_DECODER, ranker) for ranker in PAPER_RANKERS]
+    pairs.append((HEADLINE_DECODER, HEADLINE_RANKER))
+    pairs += [
+        (d, HEADLINE_RANKER) for d in scores["decoder"].unique() if d and d not in style.DECODERS
+    ]
+    pairs += [(HEADLINE_DECODER, r) for r in scores["ranker"].unique() if r not in RANKERS]
     methods = {}
-    for decoder, ranker in [*pairs, (HEADLINE_DECODER, HEADLINE_RANKER)] if len(scores) else []:
+    for decoder, ranker in pairs:
         own = of_decoder(scores, decoder).query("ranker == @ranker and feedback != 'answer'")
         if decoder in set(own["decoder"]):
-            methods[f"{RANKERS[ranker]}, {style.DECODERS.get(decoder, decoder)}"] = own
+            methods[f"{RANKERS[ranker]}, {style.DECODERS[decoder]}"] = own
     return methods
 
 
@@ -84,7 +83,7 @@ def _bars(
     axes: Axes,
     tables: Mapping[str, pd.DataFrame],
     column: str,
-    colours: tuple[str, ...],
+    colours: Sequence[str],
     theirs: Sequence[Mapping[str, float]],
 ) -> None:
     """A bar for each table and kind of feedback. `theirs` go with the first tables."""
@@ -92,11 +91,16 @@ def _bars(
     kinds, width = [kind for kind in style.FEEDBACK if kind in present], 0.8 / len(tables)
     for place, (label, table) in enumerate(tables.items()):
         x = pd.Series(np.arange(len(kinds)) + width * (place - (len(tables) - 1) / 2), kinds)
-        people = table.groupby(["feedback", "participant"])[column].mean().dropna()
-        means = people.groupby("feedback").mean()
-        axes.bar(x[means.index], means, 0.9 * width, color=colours[place], label=label)
-        for kind, own in people.groupby("feedback"):
-            axes.vlines(x[kind], *bootstrap_interval(own.to_numpy()), color=style.INK, lw=1)
+        means = table.set_index("feedback")
+        axes.bar(
+            x[means.index],
+            means[column],
+            0.9 * width,
+            color=colours[place % len(colours)],
+            label=label,
+        )
+        ends = means[f"{column}_low"], means[f"{column}_high"]
+        axes.vlines(x[means.index], *ends, color=style.INK, lw=1)
         if place < len(theirs):
             marks = [theirs[place][kind] for kind in kinds]
             axes.plot(x, marks, "D", ms=5, mfc="white", color=style.INK)

@@ -7,10 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from robopref.ranking.names import RANKERS
 from robopref.report import style
 from robopref.report.results import Results
-from robopref.report.style import Picture
+from robopref.report.style import RANKERS, Picture
 
 COLOURS = (style.ORANGE, style.SKY, style.GREEN, style.BLUE, style.PURPLE, style.RED)
 

@@ -4,7 +4,6 @@ from itertools import product
 
 import pandas as pd
 
-PAPER_DECODER = "xdawn"
 METRICS = ("regret", "ndcg1", "ndcg3")
 KINDS = ("observation", "statement", "combined", "button")
 

@@ -1,18 +1,19 @@
 """The EEG paper's Table I for any study, and the published figures beside the demo's."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
 
-from robopref.cohort import included
-from robopref.ranking.names import RANKERS
+from robopref.core.methods import PAPER_DECODER
+from robopref.core.status import included
 from robopref.report.listing import Listing, listing
 from robopref.report.papers import published
-from robopref.report.papers.published import METRICS, PAPER_DECODER
+from robopref.report.papers.published import METRICS
 from robopref.report.papers.truth import is_demo, survey_rows
 from robopref.report.results import Results
-from robopref.report.style import DECODERS, FEEDBACK
+from robopref.report.style import DECODERS, FEEDBACK, RANKERS
 
 GROUPS = dict(zip(METRICS, ("Regret (Δd)", "nDCG@1", "nDCG@3"), strict=True))
 SHORT = dict(zip(FEEDBACK, ("obs", "stmt", "comb", "bttn", "answ"), strict=True))
@@ -37,17 +38,17 @@ def decoders_in(table: pd.DataFrame) -> list[str]:
 
 def table_one(results: Results) -> Iterator[Listing]:
     """For each decoder, the rankers' mean scores by kind of feedback."""
-    if (scores := results["ranking/scores"]).empty:
+    if (scores := results["ranking/mean_scores"]).empty:
         return
     for decoder in decoders_in(scores):
         own = of_decoder(scores, decoder)
         kinds = [kind for kind in FEEDBACK if kind in set(own["feedback"])]
-        means = own.pivot_table(list(METRICS), "ranker", "feedback").reindex(
-            index=[ranker for ranker in RANKERS if ranker in set(own["ranker"])],
+        means = own.pivot(index="ranker", columns="feedback", values=list(METRICS)).reindex(
+            index=sorted(RANKERS.ordered(own["ranker"]), key=_place_in_table_one),
             columns=pd.MultiIndex.from_product([METRICS, kinds]),
         )
-        by = f", decoded by {DECODERS.get(decoder, decoder)}" if decoder else ""
-        yield _grouped(f"Table I{by}", "ranking/scores.tsv", means)
+        by = f", decoded by {DECODERS[decoder]}" if decoder else ""
+        yield _grouped(f"Table I{by}", "ranking/mean_scores.tsv", means)
 
 
 def beside_published(results: Results) -> Iterator[Listing]:
@@ -66,18 +67,22 @@ def beside_published(results: Results) -> Iterator[Listing]:
     yield _grouped("Table I as published", "arXiv:1909.01039", published.TABLE_ONE)
 
 
+def _place_in_table_one(ranker: str) -> int:
+    return [*published.TABLE_ONE.index, ranker].index(ranker)
+
+
 def _eeg_rows(results: Results) -> Iterator[tuple[str, float, float]]:
     recorded = set(results["truth/participants"]["participant"])
     yield "Participants with EEG", published.PARTICIPANTS, len(recorded)
     kept = recorded & included(results["participants"])
     yield "Kept by the artifact rule", published.KEPT, len(kept)
-    scores = of_decoder(results["decoding/scores"], PAPER_DECODER)
+    scores = of_decoder(results["decoding/means"], PAPER_DECODER).set_index("feedback")
     for kind, theirs in published.ACCURACY.items():
-        ours = scores.loc[scores["feedback"] == kind, "accuracy"].mean()
+        ours = scores["accuracy"].get(kind, math.nan)
         yield f"Accuracy: {FEEDBACK[kind]}", theirs, ours
-    if len(aligned := results["decoding/alignment"]):
+    if len(aligned := results["decoding/mean_alignment"].set_index("alignment")):
         for end, theirs in published.ALIGNED_ACCURACY.items():
-            ours = aligned.loc[aligned["alignment"] == end, "accuracy"].mean()
+            ours = aligned["accuracy"].get(end, math.nan)
             yield f"Accuracy: {FEEDBACK['observation']}, window at the video's {end}", theirs, ours
 
 

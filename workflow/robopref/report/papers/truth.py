@@ -2,15 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
-from robopref.cohort import included
+from robopref.core.status import included
 from robopref.report.listing import Listing, listing
 from robopref.report.results import Results
-
-PLANTED, FOUND = ["pace", "width"], ["found_pace", "found_width"]
 
 
 def is_demo(results: Results) -> bool:
@@ -21,27 +17,6 @@ def is_demo(results: Results) -> bool:
 def survey_rows(results: Results, name: str) -> pd.DataFrame:
     """A table's rows for the demo's swarm survey."""
     return results[name][results[name]["block"].isin(results["truth/behaviours"]["block"])]
-
-
-def into_planted_space(results: Results, rows: pd.DataFrame) -> Floats:
-    """The points x1, x2, … of `rows`, turned as best lays the group's items on the planted ones.
-
-    Both layouts are centred and of size one, so this is the orthogonal Procrustes problem.
-    """
-    space = survey_rows(results, "group/space").set_index("item")
-    space = space.filter(regex=r"^x\d+$").dropna(axis=1)
-    planted = results["truth/behaviours"].set_index("item").loc[space.index, PLANTED]
-    left, _, right = np.linalg.svd(space.to_numpy().T @ planted.to_numpy(), full_matrices=False)
-    return np.asarray(rows[space.columns].to_numpy(float) @ left @ right)
-
-
-def respondents(results: Results) -> pd.DataFrame:
-    """Each respondent's truth, with their recovered centre, trust and distinctiveness."""
-    found = survey_rows(results, "group/people").copy()
-    found[FOUND] = into_planted_space(results, found)
-    found = found[["participant", *FOUND, "region", "distinctiveness", "trust"]]
-    table = results["truth/respondents"].merge(found, on="participant", suffixes=("", "_found"))
-    return table.assign(eccentricity=_lengths(table[PLANTED] - table[PLANTED].mean()))
 
 
 def truth_tables(results: Results) -> Iterator[Listing]:
@@ -73,31 +48,27 @@ def _arm_rows(results: Results) -> Iterator[tuple[str, str, str]]:
 
 
 def _survey_rows(results: Results) -> Iterator[tuple[str, str, str]]:
-    table = respondents(results)
-    careful, ideals = table[~table["careless"]], table[PLANTED].to_numpy()
-    flagged = table["region"] == "inconsistent"
+    table, summaries = results["truth/recovered_respondents"], results["truth/recovery"]
+    careful, flagged = table[~table["careless"]], table["region"] == "inconsistent"
     caught, wronged = (flagged & table["careless"]).sum(), (flagged & ~table["careless"]).sum()
     found = f"{caught} of them inconsistent, and {wronged} of the {len(careful)} others"
     yield "Careless respondents", str(table["careless"].sum()), found
 
-    population = survey_rows(results, "group/population")
-    mean, (row,) = into_planted_space(results, population)[0], population.itertuples()
-    yield "Mean ideal point (pace, width)", _point(ideals.mean(axis=0)), _point(mean)
-    spread = np.sqrt(ideals.var(axis=0).mean())
-    yield "Spread of the ideal points", f"{spread:.2f}", f"{row.spread:.2f} (α = {row.alpha:.2f})"
-    for region, own in careful.groupby("region"):
-        miss = np.median(_lengths(own[FOUND].to_numpy() - own[PLANTED].to_numpy()))
-        planted = f"a median {own['eccentricity'].median():.2f} from the mean"
-        found = f"a median {miss:.2f} from their own centres"
-        yield f"Ideal points of the careful, region {region} ({len(own)})", planted, found
-    error = (careful["trust_found"] - careful["trust"]).abs().mean()
+    rows = summaries.set_index("quantity")
+    planted, found = (_point(rows.loc[["pace", "width"], side]) for side in ("planted", "found"))
+    yield "Mean ideal point (pace, width)", planted, found
+    spread, alpha = rows.loc["spread"], survey_rows(results, "group/population")["alpha"].item()
+    found = f"{spread['found']:.2f} (α = {alpha:.2f})"
+    yield "Spread of the ideal points", f"{spread['planted']:.2f}", found
+    for row in summaries[summaries["quantity"] == "centre"].itertuples():
+        yield (
+            f"Ideal points of the careful, region {row.region} ({row.people})",
+            f"a median {row.planted:.2f} from the mean",
+            f"a median {row.found:.2f} from their own centres",
+        )
     planted = f"from {careful['trust'].min():.0f} to {careful['trust'].max():.0f}"
-    yield "Careful people's trust", planted, f"a mean {error:.1f} points off"
+    yield "Careful people's trust", planted, f"a mean {rows.loc['trust', 'found']:.1f} points off"
 
 
-def _lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.linalg.norm(vectors, axis=1))
-
-
-def _point(point: Floats) -> str:
-    return f"{point[0]:.2f}, {point[1]:.2f}"
+def _point(point: pd.Series) -> str:
+    return ", ".join(f"{coordinate:.2f}" for coordinate in point)

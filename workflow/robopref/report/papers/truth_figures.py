@@ -6,13 +6,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from robopref.core.tables import demo
 from robopref.report import style
 from robopref.report.labels import name_points
-from robopref.report.papers.truth import FOUND, PLANTED, is_demo, respondents
+from robopref.report.papers.truth import is_demo
 from robopref.report.results import Results
 from robopref.report.style import Picture
 
 MOST_RESPONDENTS = 300
+PLANTED, FOUND = list(demo.PLANTED), list(demo.FOUND)
 
 
 def trace_figures(results: Results) -> Iterator[Picture]:
@@ -41,7 +43,7 @@ def truth_figures(results: Results) -> Iterator[Picture]:
     """Ideal points, distinctiveness, trust, and the strength of the brain's responses."""
     if not is_demo(results):
         return
-    figure, people = style.sheet(6), respondents(results).head(MOST_RESPONDENTS)
+    figure, people = style.sheet(6), results["truth/recovered_respondents"].head(MOST_RESPONDENTS)
     panels = {"a": style.place(figure, 0.6, 0.85, 5.2, 4.9)}
     for name, bottom in zip("bcd", (4.5, 2.68, 0.85), strict=True):
         panels[name] = style.place(figure, 6.6, bottom, 2.85, 1.25)

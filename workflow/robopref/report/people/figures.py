@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.report import style
 from robopref.report.labels import participant_axis, room_below
 from robopref.report.results import Results

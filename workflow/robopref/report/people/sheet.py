@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from robopref.problems import count, some
+from robopref.core.errors import count, truncated_list
 from robopref.report import heads, style
 from robopref.report.decoding.brain import draw_responses
 from robopref.report.people.figures import decibels, spectrum_axes
@@ -64,7 +64,7 @@ def _facts(quality: Any, own: Mapping[str, pd.DataFrame]) -> str:
     counts = {"statement": quality.statements, "video": quality.observations}
     trials = " and ".join(count(number, noun) for noun, number in counts.items() if number)
     unused = own["channels"][own["channels"]["note"] != ""].groupby("note")["channel"]
-    reasons = "; ".join(f"{some(names, 4)} ({why})" for why, names in unused) or "none"
+    reasons = "; ".join(f"{truncated_list(names, 4)} ({why})" for why, names in unused) or "none"
     facts = f"{trials}, in {count(quality.channels, 'channel')}. Channels not used: {reasons}."
     return facts if len(facts) < 150 else f"{facts[:149]}…"
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from robopref.problems import count, some
+from robopref.core.errors import count, truncated_list
+from robopref.core.status import EXCLUDED, FAILED, INCLUDED
 from robopref.report.listing import Listing, listing
 from robopref.report.results import Results
-from robopref.status import EXCLUDED, FAILED, INCLUDED
 
 MOST_NAMES, MOST_REASONS = 6, 2
 
@@ -20,10 +20,10 @@ def who_took_part(results: Results, limits: Mapping[str, float]) -> Iterator[str
         shares = (f"{row.participant} ({row.bad_fraction:.0%})" for row in excluded.itertuples())
         yield (
             f"Excluded, as more than {100 * limits['max_bad_fraction']:g}% of their EEG windows "
-            f"exceed {limits['peak_to_peak_uv']:g} µV: {some(shares, MOST_NAMES)}."
+            f"exceed {limits['peak_to_peak_uv']:g} µV: {truncated_list(shares, MOST_NAMES)}."
         )
     if len(failed := table[table["status"] == FAILED]) > MOST_REASONS:
-        names = some(failed["participant"], MOST_NAMES)
+        names = truncated_list(failed["participant"], MOST_NAMES)
         yield f"Left out until their files are mended, as the table below says: {names}."
     else:
         for row in failed.itertuples():

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from robopref import __version__
-from robopref.cohort import included
+from robopref.core.errors import count
+from robopref.core.methods import EEG_PAPER, SWARM_PAPER
+from robopref.core.status import included
 from robopref.group import verdicts
-from robopref.problems import count
-from robopref.ranking.names import RANKERS
+from robopref.ranking.rankers import RANKERS
 from robopref.report.results import Results
 from robopref.report.wording import every
 
 Settings = Mapping[str, Any]
 
-EEG_PAPER, SWARM_PAPER = "Kolkhorst et al., 2019", "Vella et al., 2022"
 SHRINKAGE, PATTERNS = "Ledoit and Wolf, 2004", "Haufe et al., 2014"
 REFERENCES = {
     PATTERNS: (
@@ -129,6 +129,7 @@ def _decoding(results: Results, settings: Settings) -> Iterator[str]:
         )
     if "combined" in kinds:
         yield "Combined feedback joined the two."
+    yield from _own_methods(settings["decoders"], "decoder")
     if borrowed := decoded.loc[decoded["trained_on"] == "others", "participant"].nunique():
         yield f"The others' data decoded {count(borrowed, 'participant')} without labels."
     if len(results["decoding/scores"]):
@@ -149,12 +150,14 @@ def _ranking(results: Results, settings: Settings) -> Iterator[str]:
     )
     if len(ranks := results["ranking/ranks"]):
         borrowed = settings["ranking"]["borrow"] and ranks["participant"].nunique() > 1
-        others = [RANKERS[name] for name in ranks["ranker"].unique() if name != "bayes"]
+        used = list(ranks["ranker"].unique())
+        others = [r.label for r in RANKERS if r.name in used and r.citation == EEG_PAPER]
         yield (
             "Each person's items were ranked by their posterior expected utility in a Bayesian "
             f"model with lapses, whose prior {'also drew' if borrowed else 'did not draw'} on the "
             f"other participants. The reference rankers ({EEG_PAPER}) were {every(others)}."
         )
+        yield from _own_methods(settings["rankers"], "ranker")
     if len(results["ranking/scores"]):
         distance = (
             "the mean Euclidean gap between time-normalised paths, trimmed of stillness"
@@ -165,6 +168,11 @@ def _ranking(results: Results, settings: Settings) -> Iterator[str]:
             "Rankings were scored by regret and nDCG against targets that no ranker saw; distance "
             f"was {distance}."
         )
+
+
+def _own_methods(references: Mapping[str, str], kind: str) -> Iterator[str]:
+    if references:
+        yield f"Our own {kind}{'s' * (len(references) > 1)} {every(references)} got the same data."
 
 
 def _video(results: Results, video: Settings) -> Iterator[str]:

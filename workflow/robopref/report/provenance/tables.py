@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from robopref import __version__
-from robopref.digest import digest
+from robopref.io.digest import digest
 from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
 
@@ -36,6 +36,7 @@ def provenance_tables(results: Results, run: Mapping[str, Any]) -> Iterator[List
         "figures/rules.tsv",
         pd.DataFrame(run["rules"]),
         rule="Rule",
+        does="What it does",
         jobs="Jobs|,",
         code="Digest of its script, modules and environment",
     )

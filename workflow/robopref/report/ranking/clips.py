@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from robopref.names import fold
+from robopref.core.ids import normalise_id
 from robopref.report.ranking.favourites import favourites
 from robopref.report.results import Results
 
@@ -21,12 +21,12 @@ class Clip:
 
 def winning_clips(results: Results) -> Iterator[Clip]:
     """Each winner that has a movie, once, the largest block's first."""
-    movies, room = {fold(item): movie for item, movie in results.movies.items()}, MOST_BYTES
+    movies, room = {normalise_id(item): movie for item, movie in results.movies.items()}, MOST_BYTES
     won: dict[str, list[str]] = {}
-    for one in favourites(results) if movies else ():
-        won.setdefault(one.item, []).append(one.block)
+    for winner in favourites(results) if movies else ():
+        won.setdefault(winner.item, []).append(winner.block)
     for item, blocks in won.items():
-        if movie := movies.get(fold(item)):
+        if movie := movies.get(normalise_id(item)):
             movie = movie if len(movie) <= room else b""
             room -= len(movie)
             yield Clip(item, blocks if len(results.leads) > 1 else [], movie)

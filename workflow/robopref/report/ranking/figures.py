@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from robopref.names import natural
+from robopref.core.ids import natural
 from robopref.ranking.names import PREFERS
 from robopref.report import style
 from robopref.report.graphs import draw_graph

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from robopref.names import fold
+from robopref.core.ids import normalise_id
 from robopref.report import style
 from robopref.report.ranking.favourites import favourite
 from robopref.report.results import Results
@@ -21,13 +21,17 @@ def path_figures(results: Results, block: str) -> Iterator[Picture]:
     if (paths := results["stimuli/paths"]).empty:
         return
     order = favourite(results, block).order
-    ranks = {fold(item): rank for rank, item in enumerate(order[:MOST_PATHS], start=1)}
-    keys = paths["item"].map({item: fold(item) for item in paths["item"].unique()})
+    ranks = {normalise_id(item): rank for rank, item in enumerate(order[:MOST_PATHS], start=1)}
+    keys = paths["item"].map({item: normalise_id(item) for item in paths["item"].unique()})
     if (ranked := paths.assign(rank=keys.map(ranks)).dropna(subset="rank")).empty:
         return
     targets = results.rows("stimuli/targets", participant="")
     target = paths[
-        keys.isin(targets.loc[targets["block"].map(fold) == fold(block), "item"].map(fold))
+        keys.isin(
+            targets.loc[targets["block"].map(normalise_id) == normalise_id(block), "item"].map(
+                normalise_id
+            )
+        )
     ]
     figure = style.sheet(3.7)
     style.headline(figure, results.title(block))

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from robopref.cohort import headline
-from robopref.ranking.names import RANKERS
+from robopref.core.preferences import headline
 from robopref.report import style
 from robopref.report.listing import Listing, listing
 from robopref.report.results import Results
-from robopref.report.style import Picture
+from robopref.report.style import RANKERS, Picture
 
 
 def regret_label(results: Results) -> str:
@@ -19,18 +18,19 @@ def regret_label(results: Results) -> str:
 
 def regret_figures(results: Results) -> Iterator[Picture]:
     """Mean regret by ranker and kind of feedback."""
-    if (scores := headline(results["ranking/scores"])).empty:
+    if (scores := headline(results["ranking/mean_scores"])).empty:
         return
-    people = scores.groupby(["feedback", "ranker", "participant"])["regret"].mean()
-    summary = people.groupby(["feedback", "ranker"]).agg(["mean", "sem"])
+    summary = scores.set_index(["feedback", "ranker"])[["regret", "regret_se"]].sort_index()
     kinds = [kind for kind in style.FEEDBACK if kind in set(scores["feedback"])]
-    rankers = [ranker for ranker in RANKERS if ranker in set(scores["ranker"])]
+    rankers = RANKERS.ordered(scores["ranker"])
     axes, width = style.place(style.sheet(3), 0.75, 0.65, 8.7, 2.1), 0.8 / max(2, len(kinds))
     for place, kind in enumerate(kinds):
         own = summary.loc[kind].reindex(rankers)
         x = np.arange(len(rankers)) + width * (place - (len(kinds) - 1) / 2)
-        colour, error = style.FEEDBACK_COLOURS[kind], own["sem"].fillna(0)
-        axes.bar(x, own["mean"], width * 0.9, yerr=error, color=colour, label=style.FEEDBACK[kind])
+        colour, error = style.FEEDBACK_COLOURS[kind], own["regret_se"].fillna(0)
+        axes.bar(
+            x, own["regret"], width * 0.9, yerr=error, color=colour, label=style.FEEDBACK[kind]
+        )
     axes.set_xticks(range(len(rankers)), [RANKERS[ranker] for ranker in rankers])
     axes.set(ylabel=f"mean {regret_label(results)}", ylim=0)
     style.shared_legend(axes.figure.figure)
@@ -45,15 +45,10 @@ def regret_figures(results: Results) -> Iterator[Picture]:
 
 def regret_tables(results: Results) -> Iterator[Listing]:
     """The EEG paper's Table I."""
-    means = (
-        results["ranking/scores"]
-        .groupby(["feedback", "decoder", "ranker"], sort=False)[["regret", "ndcg1", "ndcg3"]]
-        .mean()
-    )
     yield from listing(
         "Means over participants and blocks",
-        "ranking/scores.tsv",
-        means.reset_index(),
+        "ranking/mean_scores.tsv",
+        results["ranking/mean_scores"],
         feedback="Feedback",
         decoder="Decoder",
         ranker="Ranker",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from robopref.problems import count, some
+from robopref.core.errors import count, truncated_list
 from robopref.ranking.names import KINDS
 from robopref.report.listing import Listing, listing
 from robopref.report.ranking.favourites import favourite, favourites
@@ -20,20 +20,21 @@ def what_is_preferred(results: Results) -> Iterator[str]:
     """The largest block's favourite, and how sure that is. `other_favourites` has the rest."""
     if not results.leads:
         return
-    one = favourite(results, next(iter(results.leads)))
-    lead = f"{'clearly' if one.clear else 'but not clearly'} ahead of {one.second}"
-    if one.people:
-        who = "It also" if one.leader == one.item else f"However, {one.leader}"
+    winner = favourite(results, next(iter(results.leads)))
+    lead = f"{'clearly' if winner.clear else 'but not clearly'} ahead of {winner.second}"
+    if winner.people:
+        who = "It also" if winner.leader == winner.item else f"However, {winner.leader}"
         sentence = (
-            f"{one.item} comes first for {one.backers:,} of {count(one.people, 'participant')}, "
-            f"with a mean probability of {chance(one.sure)} that it is their best. "
+            f"{winner.item} comes first for {winner.backers:,} of "
+            f"{count(winner.people, 'participant')}, "
+            f"with a mean probability of {chance(winner.sure)} that it is their best. "
             f"{who} leads the population's scores, {lead}."
         )
     else:
-        sentence = f"{one.leader} leads the population's scores, {lead}."
-    if one.people > 1 and _borrowed(results, one.block) > MOSTLY:
+        sentence = f"{winner.leader} leads the population's scores, {lead}."
+    if winner.people > 1 and _borrowed(results, winner.block) > MOSTLY:
         sentence += " People's rankings lean on each other's answers, so they tend to agree."
-    yield results.heading(one.block) + sentence
+    yield results.heading(winner.block) + sentence
 
 
 def _borrowed(results: Results, block: str) -> float:
@@ -44,13 +45,13 @@ def other_favourites(results: Results) -> list[tuple[str, str, str]]:
     """For each further block: its name, its favourite, and a few words on how sure that is."""
     return [
         (
-            one.block,
-            one.item,
-            f"{one.backers:,} of {one.people:,}, {chance(one.sure)}"
-            if one.people
-            else f"{'a' if one.clear else 'no'} clear lead",
+            winner.block,
+            winner.item,
+            f"{winner.backers:,} of {winner.people:,}, {chance(winner.sure)}"
+            if winner.people
+            else f"{'a' if winner.clear else 'no'} clear lead",
         )
-        for one in favourites(results)[1:]
+        for winner in favourites(results)[1:]
     ]
 
 
@@ -58,11 +59,13 @@ def favourite_tables(results: Results) -> Iterator[Listing]:
     """Each block's winner by both measures, if there are several blocks."""
     if len(found := favourites(results)) < 2:
         return
-    table = pd.DataFrame([vars(one) for one in found]).assign(
+    table = pd.DataFrame([vars(winner) for winner in found]).assign(
         feedback=list(results.leads.values()),
-        item=[one.item for one in found],
-        backers=[f"{one.backers:,} of {one.people:,}" * bool(one.people) for one in found],
-        clear=["yes" if one.clear else "no" for one in found],
+        item=[winner.item for winner in found],
+        backers=[
+            f"{winner.backers:,} of {winner.people:,}" * bool(winner.people) for winner in found
+        ],
+        clear=["yes" if winner.clear else "no" for winner in found],
     )
     yield from listing(
         "The favourite of each block",
@@ -85,7 +88,7 @@ def ranking_tables(results: Results) -> Iterator[Listing]:
     firsts = ranks[ranks["rank"] == 1]
     table = firsts.drop_duplicates(PERSON).set_index(PERSON)
     tied = firsts[firsts.duplicated(PERSON, keep=False)].groupby(PERSON)["item"]
-    table.update(tied.agg(lambda items: some(items, 4, " = ")))
+    table.update(tied.agg(lambda items: truncated_list(items, 4, " = ")))
     table["interval"] = [
         f"{a:.0f}" + f" to {b:.0f}" * int(b > a)
         for a, b in table[["rank_low", "rank_high"]].to_numpy()

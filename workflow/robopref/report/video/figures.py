@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import ConnectionPatch
 from PIL import Image
 
+from robopref.core.farthest import most_spread
 from robopref.report import style
 from robopref.report.results import Results
 from robopref.report.style import Picture
-from robopref.spread import most_spread
 
 MOST_THUMBNAILS, THUMBNAIL_PIXELS, ROW = 12, 128, 1.05  # a row is in inches
 LOSSES = {
@@ -46,12 +46,10 @@ def training_figures(results: Results) -> Iterator[Picture]:
 
 def map_figures(results: Results) -> Iterator[Picture]:
     """The clips on the embedding's first two principal axes, with thumbnails at the sides."""
-    if len(embeddings := results["video/embeddings"]) < 2:
+    if (mapped := results["video/map"]).empty:
         return
-    codes = embeddings.drop(columns="item").to_numpy()
-    left, lengths, _ = np.linalg.svd(codes - codes.mean(axis=0), full_matrices=False)
-    points, shares = (left * lengths)[:, :2], lengths**2 / np.sum(lengths**2)
-    table = embeddings[["item"]].assign(x1=points[:, 0], x2=points[:, 1])
+    table, shares = mapped[["item", "x1", "x2"]], mapped[["share1", "share2"]].to_numpy()[0]
+    points = table[["x1", "x2"]].to_numpy()
     gaps = np.linalg.norm(points[:, None] - points, axis=2)
     outermost = int(np.linalg.norm(points, axis=1).argmax())
     shown = table.iloc[most_spread(gaps, [outermost], MOST_THUMBNAILS)].sort_values("x1")

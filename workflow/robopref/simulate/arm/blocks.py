@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
+from robopref.core.farthest import most_spread
+from robopref.core.items import path_distance
 from robopref.simulate.arm.motions import Motion, clear_motion, grazing_motion
 from robopref.simulate.arm.scenes import TABLETOPS
 from robopref.simulate.arm.world import opened
 from robopref.simulate.chance import stream
 from robopref.simulate.layout import CANDIDATES, Task
-from robopref.spread import most_spread
-from robopref.stimuli import path_distance
 
 TARGET_POOL, CANDIDATE_POOL = 6, 12
 
@@ -37,7 +37,7 @@ def plan_block(seed: int, task: Task) -> Block:
         pool = [clear_motion(rng, world, ends) for _ in range(CANDIDATE_POOL)]
         candidates = [*varied(pool, CANDIDATES - 1), grazing_motion(rng, world, ends)]
     target, shuffled = targets[task.side], [candidates[k] for k in rng.permutation(CANDIDATES)]
-    distances = path_distance(np.stack([one.path for one in shuffled]), target.path)
+    distances = path_distance(np.stack([motion.path for motion in shuffled]), target.path)
     return Block(
         task,
         dict(zip(task.items, [target, *shuffled], strict=True)),

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy.interpolate import BSpline, make_interp_spline
 
-from robopref.arrays import Floats
-from robopref.motion import Signal
-from robopref.ranking.paths import moving_span, resample
+from robopref.core.arrays import Floats
+from robopref.core.motion import Signal
 from robopref.simulate.arm.rrt import rrt_connect
 from robopref.simulate.arm.world import JOINTS, World
+from robopref.trajectories.paths import moving_span, resample
 
 RATE = 50
 SHORTEST_S, LONGEST_S = 3.0, 7.0
@@ -94,6 +94,6 @@ def _timed(rng: np.random.Generator, world: World, curve: Floats) -> Motion | No
     angles = make_interp_spline(np.linspace(0, 1, len(curve)), curve)(progress)
     if np.abs(np.diff(angles, axis=0)).max() * RATE > FASTEST_JOINT:
         return None
-    poses = [world.pose(one) for one in angles]
+    poses = [world.pose(posture) for posture in angles]
     table = pd.DataFrame(np.column_stack([phase * samples / RATE, poses, angles]), columns=COLUMNS)
-    return Motion(table.round(6), min(world.gaps(one)[0] for one in curve))
+    return Motion(table.round(6), min(world.gaps(posture)[0] for posture in curve))

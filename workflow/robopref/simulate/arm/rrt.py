@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 Free = Callable[[Floats], bool]
 
@@ -50,9 +50,9 @@ def rrt_connect(
     """
     trees = [Tree(end, free, resolution) for end in ends]
     for turn in range(int(rng.integers(2)), tries):
-        one, other = trees[turn % 2], trees[1 - turn % 2]
-        if one.grow(rng.uniform(limits[0], limits[1], len(ends[0])), step):
-            while other.grow(one.points[-1], step):
-                if np.allclose(other.points[-1], one.points[-1]):
+        growing, other = trees[turn % 2], trees[1 - turn % 2]
+        if growing.grow(rng.uniform(limits[0], limits[1], len(ends[0])), step):
+            while other.grow(growing.points[-1], step):
+                if np.allclose(other.points[-1], growing.points[-1]):
                     return np.array(trees[0].branch()[::-1] + trees[1].branch()[1:])
     raise RuntimeError(f"RRT-Connect found no path in {tries} tries")

@@ -8,8 +8,8 @@ import numpy as np
 import pybullet as bullet  # type: ignore[import-not-found]
 import pybullet_data  # type: ignore[import-untyped]
 
-from robopref.arrays import Floats
-from robopref.film import Frame
+from robopref.core.arrays import Floats
+from robopref.io.film import Frame
 from robopref.simulate.arm.scenes import Point, Tabletop
 
 JOINTS = range(7)
@@ -71,7 +71,9 @@ class World:
         """
         self.pose(angles)
         moving = (self.arm, self.cup)
-        to_things = [near for one in moving for thing in self.things for near in _near(one, thing)]
+        to_things = [
+            near for link in moving for thing in self.things for near in _near(link, thing)
+        ]
         to_rest = [near for near in _near(self.arm, self.table) if near[0] > 0]  # not the base
         to_rest += _near(self.cup, self.table)
         to_rest += [near for near in _near(self.arm, self.cup) if near[0] < FLANGE - 2]

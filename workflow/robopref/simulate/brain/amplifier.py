@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import fft, signal
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.simulate.brain import background
 from robopref.simulate.brain.person import Person
 from robopref.simulate.brain.responses import source_courses

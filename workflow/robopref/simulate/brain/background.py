@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import fft
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.simulate.brain.person import Person
 
 RATE = 250  # of the sources; the amplifier samples faster

@@ -3,7 +3,7 @@
 import mne
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 
 CHANNELS = (
     *("Fp1", "Fp2", "F7", "F3", "Fz", "F4", "F8", "FC5", "FC1", "FCz", "FC2", "FC6"),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.simulate.brain.head import lead_fields, unit
 from robopref.simulate.chance import stream
 

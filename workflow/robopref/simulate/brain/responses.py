@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
+from robopref.core.arrays import Floats
 from robopref.simulate.brain.background import RATE, alpha, bump
 from robopref.simulate.brain.person import SOURCES, Person
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from robopref.arrays import Floats
-from robopref.film import Frame
+from robopref.core.arrays import Floats
+from robopref.io.film import Frame
 from robopref.simulate.swarm.controllers import ROBOT_RADIUS, Plane
 
 SIDE = 256

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-from robopref.arrays import Floats
-from robopref.film import FRAME_RATE
+from robopref.core.arrays import Floats
+from robopref.io.film import FRAME_RATE
 
 Plane = NDArray[Any]  # of complex numbers
 Commands = tuple[Floats, Floats]  # each robot's forward speed and rate of turning

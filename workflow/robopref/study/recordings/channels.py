@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from robopref.names import natural
-from robopref.problems import Problem, some, suggest
+from robopref.core.errors import InputError, suggest, truncated_list
+from robopref.core.ids import natural
 from robopref.study.files import File
 from robopref.study.table_files import read_table
 
@@ -56,10 +56,12 @@ def sort_channels(
         unused |= {name: UNKNOWN_SITE for name in eeg if not SITE.fullmatch(name)}
     usable = sorted((name for name in names if name not in unused), key=natural)
     if twice := sorted({name for name in usable if usable.count(name) > 1}):
-        raise Problem(place, f"has two channels called {some(twice)}", "Rename one of them.")
+        raise InputError(
+            place, f"has two channels called {truncated_list(twice)}", "Rename one of them."
+        )
     if not usable:
-        what = f"has no usable EEG channel among {some(info.ch_names)}"
-        raise Problem(place, what, "Check the channels' names, types and bad marks.")
+        what = f"has no usable EEG channel among {truncated_list(info.ch_names)}"
+        raise InputError(place, what, "Check the channels' names, types and bad marks.")
     eyes = sorted(name for name in names if unused.get(name) == EYE)
     return {name: names.index(name) for name in usable + eyes}, unused
 
@@ -77,7 +79,7 @@ def _sidecar_verdicts(sidecar: File, names: Sequence[str]) -> dict[str, str]:
         is_eeg = kind in ("eeg", "n/a", "")
         if name not in names and is_eeg:
             cure = f"{suggest(typed, names)}Make the two agree."
-            raise Problem(table.place(row), f"the recording has no channel '{typed}'", cure)
+            raise InputError(table.place(row), f"the recording has no channel '{typed}'", cure)
         if name in names and (is_bad or not is_eeg):
             verdicts[name] = MARKED_BAD if is_bad else EYE if "eog" in kind else NOT_EEG
     return verdicts

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from robopref.problems import Problem, suggest
+from robopref.core.errors import InputError, suggest
 from robopref.study.files import File, only_one
 from robopref.study.recordings.markers import Marker, select
 from robopref.study.recordings.trials import OBSERVATION, STATEMENT, Trial, described_trial
@@ -17,7 +17,7 @@ def find_sidecar(recording: File, beside: Sequence[File], kind: str) -> File | N
     stem = Path(recording.path).with_suffix("").as_posix().casefold()
     stems = {stem, stem.removesuffix("_eeg"), stem.removesuffix("_raw").removesuffix("-raw")}
     tables = [file for file in beside if file.stem.casefold().endswith(kind)]
-    names = {f"{one}_{kind}" for one in stems}
+    names = {f"{stem}_{kind}" for stem in stems}
     if own := [f for f in tables if Path(f.path).with_suffix("").as_posix().casefold() in names]:
         return only_one(own)[0]
     if (
@@ -50,7 +50,7 @@ def tabled_trials(table: Table) -> list[Trial]:
             trials.append(replace(trial, duration=durations[row]))
         elif not is_blank(table.get("better")[row]) and suggest(kind, (STATEMENT,)):
             cure = f"Did you mean '{STATEMENT}'?"
-            raise Problem(table.place(row), f"the trial_type '{kind}' is unknown", cure)
+            raise InputError(table.place(row), f"the trial_type '{kind}' is unknown", cure)
     return _in_time_order(trials)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import mne
 
-from robopref.problems import Problem, unreadable_as
+from robopref.core.errors import InputError, unreadable_as
 from robopref.study import limits
 from robopref.study.files import File
 from robopref.study.recordings.run import RECOPY, Run
@@ -26,7 +26,7 @@ def open_run(file: File, beside: Sequence[File], stream: str | None) -> Run:
     run = read_xdf(file, stream) if file.suffix == ".xdf" else _open_with_mne(file, beside)
     limits.enforce(file.name, len(run.raw.ch_names), limits.CHANNELS, "channels", "Export fewer.")
     if not run.raw.n_times:
-        raise Problem(file.name, "holds no samples", RECOPY)
+        raise InputError(file.name, "holds no samples", RECOPY)
     return run
 
 
@@ -39,7 +39,7 @@ def _open_with_mne(file: File, beside: Sequence[File]) -> Run:
             raw = _edf(file) if file.suffix in (".edf", ".bdf") else _plain(file)
             annotations = raw.annotations
     if any(DAMAGE.search(str(warning.message)) for warning in caught):
-        raise Problem(file.name, "is cut short: its size does not fit its header", RECOPY)
+        raise InputError(file.name, "is cut short: its size does not fit its header", RECOPY)
     return as_run(file.name, raw, annotations)
 
 
@@ -67,7 +67,7 @@ def _edf(file: File) -> Any:
     # MNE would lay the records of an interrupted recording end to end, and misplace every marker.
     if header[192:197] in (b"EDF+D", b"BDF+D") and _has_gaps(file, header):
         cure = "Export each unbroken stretch as its own run."
-        raise Problem(file.name, "is an interrupted (EDF+D) recording", cure)
+        raise InputError(file.name, "is an interrupted (EDF+D) recording", cure)
     # Latin-1 accepts any byte, so an accent in a comment cannot make the recording unreadable.
     return mne.io.read_raw(file.path, verbose="warning", encoding="latin1")
 
@@ -95,7 +95,7 @@ def _brainvision(file: File, beside: Sequence[File]) -> tuple[Any, Any]:
         frames, rest = divmod(data.size(), SAMPLE_BYTES[raw.orig_format] * len(raw.ch_names))
         promised = re.search(r"(?im)^DataPoints=(\d+)", header)
         if rest or (promised and frames < int(promised[1])):
-            raise Problem(data.name, "is cut short: its size does not fit its header", RECOPY)
+            raise InputError(data.name, "is cut short: its size does not fit its header", RECOPY)
     if not re.search(r"(?im)^MarkerFile=\S", header):
         return raw, []
     markers = _companion(file, beside, header, "MarkerFile", (".vmrk",))
@@ -114,4 +114,4 @@ def _companion(
             if other.name.casefold() == name.casefold():
                 other.size()
                 return other
-    raise Problem(file.name, f"lacks its file {Path(wanted[0]).name}", RECOPY)
+    raise InputError(file.name, f"lacks its file {Path(wanted[0]).name}", RECOPY)

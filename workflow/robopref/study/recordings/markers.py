@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from robopref.arrays import Ints
-from robopref.problems import Problem, some, unreadable_as
+from robopref.core.arrays import Ints
+from robopref.core.errors import InputError, truncated_list, unreadable_as
 from robopref.study.recordings.channels import TRIGGER
 from robopref.study.recordings.run import RECOPY, Run
 
@@ -86,10 +86,10 @@ def select(markers: Iterable[Marker], kinds: Mapping[str, Sequence[str]]) -> lis
     """
     kind_of: dict[str, str] = {}
     for kind, codes in kinds.items():
-        for one in codes:
-            if kind_of.setdefault(code(one), kind) != kind:
-                what = f"the code '{one}' is both {kind_of[code(one)]} and {kind}"
-                raise Problem("study.yaml", what, "Give each code one meaning.")
+        for wanted_code in codes:
+            if kind_of.setdefault(code(wanted_code), kind) != kind:
+                what = f"the code '{wanted_code}' is both {kind_of[code(wanted_code)]} and {kind}"
+                raise InputError("study.yaml", what, "Give each code one meaning.")
     chosen = [(onset, kind_of[code(text)]) for onset, text in markers if code(text) in kind_of]
     selected: list[Marker] = []
     for onset, kind in sorted(chosen, key=lambda marker: np.nan_to_num(marker[0], nan=np.inf)):
@@ -101,4 +101,4 @@ def select(markers: Iterable[Marker], kinds: Mapping[str, Sequence[str]]) -> lis
 def describe(markers: Iterable[Marker]) -> str:
     """The codes that a recording has and how often, for a message."""
     counts = Counter(" ".join(text.split())[:30] for _, text in markers).most_common()
-    return some(f"'{text}' ({number})" for text, number in counts) or "none"
+    return truncated_list(f"'{text}' ({number})" for text, number in counts) or "none"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from robopref.arrays import Bools, Floats
-from robopref.problems import Problem, some
+from robopref.core.arrays import Bools, Floats
+from robopref.core.errors import InputError, truncated_list
 
 FLAT_UV = 0.01
 PLAUSIBLE_UV = (0.05, 4_000)  # the typical channel's standard deviation over a second
@@ -13,8 +13,8 @@ def check_finite(place: str, samples: Floats, channels: list[str], where: str) -
     """Refuse NaN and infinity in samples (..., channels, times)."""
     broken = ~np.isfinite(samples).all(axis=-1).reshape(-1, len(channels)).all(axis=0)
     if broken.any():
-        what = f"has NaN samples {where}, in {some(np.array(channels)[broken])}"
-        raise Problem(place, what, "Repair or cut that stretch, or mark those channels as bad.")
+        what = f"has NaN samples {where}, in {truncated_list(np.array(channels)[broken])}"
+        raise InputError(place, what, "Repair or cut that stretch, or mark those channels as bad.")
 
 
 def check_unit(place: str, windows: Floats) -> None:
@@ -22,14 +22,14 @@ def check_unit(place: str, windows: Floats) -> None:
     sizes = windows.std(axis=-1)
     live = np.ptp(windows, axis=-1) > 0
     if not live.any():
-        raise Problem(place, "is flat in every channel", "Check the recording.")
+        raise InputError(place, "is flat in every channel", "Check the recording.")
     typical = float(np.median(sizes[live]))
     if not PLAUSIBLE_UV[0] <= typical <= PLAUSIBLE_UV[1]:
         factor = 1e3 ** np.round(np.log10(15 / typical) / 3)
         guess = " (microvolts stored as volts?)" if factor == 1e-6 else ""
         what = f"its signal is about {typical:.3g} µV, so the file has the wrong unit{guess}"
         cure = f"Export it again or, if every recording is like this, set eeg.scale to {factor:g}."
-        raise Problem(place, what, cure)
+        raise InputError(place, what, cure)
 
 
 def flat_channels(windows: Floats) -> Bools:

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import mne
-import numpy as np
 import pandas as pd
 
-from robopref.arrays import Floats
-from robopref.names import tidy
-from robopref.problems import Problem, some, unreadable_as
+from robopref.core.arrays import Floats
+from robopref.core.errors import InputError, truncated_list, unreadable_as
 from robopref.study import limits
 from robopref.study.files import File, only_one
+from robopref.study.in_memory import as_text
 from robopref.study.inventory import EPOCHS, RECORDINGS
 from robopref.study.recordings.channels import sort_channels
 from robopref.study.recordings.markers import code
@@ -50,14 +49,20 @@ def epochs_file(files: Sequence[File]) -> File | None:
 
 
 def read_epochs(file: File, settings: Mapping[str, Any]) -> ReadyEpochs:
-    """Read the statements, labelled by their metadata or else by the `events` codes."""
+    """Read a file of epochs."""
     file.size()
     with unreadable_as(file.name, RECOPY):
         epochs = mne.read_epochs(file.path, verbose="error")
-    limits.enforce(file.name, len(epochs.ch_names), limits.CHANNELS, "channels", "Export fewer.")
+    return statement_epochs(file.name, epochs, settings)
+
+
+def statement_epochs(place: str, epochs: Any, settings: Mapping[str, Any]) -> ReadyEpochs:
+    """The statements among MNE epochs, labelled by their metadata or else by the `events` codes."""
+    epochs = epochs if epochs.preload else epochs.copy().load_data()  # it may drop some
+    limits.enforce(place, len(epochs.ch_names), limits.CHANNELS, "channels", "Export fewer.")
     eeg = settings["eeg"]
-    channels, unused = sort_channels(file.name, epochs.info, None, eeg["exclude_channels"])
-    table = _metadata(file, epochs)
+    channels, unused = sort_channels(place, epochs.info, None, eeg["exclude_channels"])
+    table = _metadata(place, epochs)
     names = {number: name for name, number in epochs.event_id.items()}
     meaning = {
         code(c): float(k == "agree") for k, codes in settings["events"].items() for c in codes
@@ -76,24 +81,19 @@ def read_epochs(file: File, settings: Mapping[str, Any]) -> ReadyEpochs:
             trials.append(trial)
     if not trials or not (meaning or "agreed" in table or "better" in table):
         cure = "Add the metadata column `agreed`, or name the events under `events` in study.yaml."
-        raise Problem(
-            file.name, f"has no labelled statements (events: {some(names.values())})", cure
+        raise InputError(
+            place,
+            f"has no labelled statements (events: {truncated_list(names.values())})",
+            cure,
         )
     samples = epochs.get_data(picks=list(channels.values()))[rows] * 1e6 * eeg["scale"]
     rate, comparisons = epochs.info["sfreq"], into_comparisons(trials)
     eeg_names, eyes = [n for n in channels if n not in unused], [n for n in channels if n in unused]
-    return ReadyEpochs(file.name, samples, epochs.times, rate, comparisons, eeg_names, eyes, unused)
+    return ReadyEpochs(place, samples, epochs.times, rate, comparisons, eeg_names, eyes, unused)
 
 
-def _metadata(file: File, epochs: Any) -> Table:
+def _metadata(place: str, epochs: Any) -> Table:
     frame = pd.DataFrame() if epochs.metadata is None else epochs.metadata
-    columns = [[_text(value) for value in frame[name]] for name in frame]
+    columns = [[as_text(value) for value in frame[name]] for name in frame]
     lines = list(range(1, len(epochs) + 1))
-    return Table(f"{file.name} metadata", [str(name) for name in frame], columns, lines)
-
-
-def _text(value: Any) -> str:
-    if pd.isna(value):
-        return ""
-    whole = isinstance(value, float | np.floating) and float(value).is_integer()
-    return str(int(value)) if whole else tidy(str(value))
+    return Table(f"{place} metadata", [str(name) for name in frame], columns, lines)

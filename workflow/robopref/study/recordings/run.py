@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from robopref.arrays import Floats, Ints
-from robopref.problems import unreadable_as
+from robopref.core.arrays import Floats, Ints
+from robopref.core.errors import unreadable_as
 
 RECOPY = "Copy the recording in again, with all its files."
 

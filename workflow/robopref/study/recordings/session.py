@@ -9,8 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from robopref.names import fold
-from robopref.problems import Problem, count, some, suggest
+from robopref.core.errors import InputError, count, suggest, truncated_list
+from robopref.core.ids import normalise_id
 from robopref.study import videos
 from robopref.study.files import File, only_one
 from robopref.study.inventory import COMPANIONS, RECORDINGS, SIDECAR, part_of
@@ -57,7 +57,9 @@ def open_session(files: Sequence[File], settings: Settings) -> Session:
     channels = [name for name in shared if name not in eyes]
     if len(channels) < max(len(run.channels.keys() - run.unused.keys()) for run in used) / 2:
         what = f"have only {count(len(channels), 'good EEG channel')} in common"
-        raise Problem(some(run.name for run in used), what, "Check their names and bad marks.")
+        raise InputError(
+            truncated_list(run.name for run in used), what, "Check their names and bad marks."
+        )
     unused = {n: "not in every run" for run in used for n in run.channels if n not in channels}
     unused |= {name: reason for run in used for name, reason in run.unused.items()}
     return Session(used[0].name, runs, into_comparisons(trials), channels, eyes, unused, notes)
@@ -73,7 +75,7 @@ def _recordings(files: Sequence[File]) -> list[File]:
         companions = [file for file in files if file.suffix == suffix]
         if len(companions) > len(headers) and (suffix != ".dat" or not found):
             orphan = next(f for f in companions if stems[f] not in map(stems.get, headers))
-            raise Problem(orphan.name, "lacks its .vhdr or .set header", RECOPY)
+            raise InputError(orphan.name, "lacks its .vhdr or .set header", RECOPY)
     return found
 
 
@@ -116,8 +118,8 @@ def _trials(
             trials += [replace(trial, run=index) for trial in found]
     if not trials:
         codes = describe(marker for part in markers for marker in part)
-        raise Problem(
-            some(run.name for run in runs),
+        raise InputError(
+            truncated_list(run.name for run in runs),
             f"no trials were found; the markers are {codes}",
             "Add a <recording>_events.tsv, or give these codes a meaning under `events` or "
             "`trials` in study.yaml.",
@@ -132,7 +134,7 @@ def _require_every_table(
     for run, marked, sidecar in zip(runs, markers, sidecars, strict=True):
         if sidecar is None and len(marked) >= 10:
             what = f"has {len(marked)} markers but no events table, though other runs have one"
-            raise Problem(run.name, what, "Add its _events.tsv, or remove the run.")
+            raise InputError(run.name, what, "Add its _events.tsv, or remove the run.")
 
 
 def _from_log(
@@ -143,14 +145,16 @@ def _from_log(
 ) -> list[Trial]:
     logs = [f for f in files if f.suffix in (*SUFFIXES, ".txt") and not SIDECAR.search(f.stem)]
     if not logs:
-        raise Problem(runs[0].name, f"has no log that fits '{trials['log']}'", "Add the log.")
-    clips = {fold(file.stem): file for file in files if part_of(file) == "videos"}
+        raise InputError(runs[0].name, f"has no log that fits '{trials['log']}'", "Add the log.")
+    clips = {normalise_id(file.stem): file for file in files if part_of(file) == "videos"}
 
     @cache
     def video_length(item: str) -> float:
-        if clips and fold(item) not in clips:
+        if clips and normalise_id(item) not in clips:
             cure = f"{suggest(item, clips)}Add the video, or correct the name."
-            raise Problem(some(log.name for log in logs), f"'{item}' has no video", cure)
-        return videos.duration(clips[fold(item)]) if clips else math.nan
+            raise InputError(
+                truncated_list(log.name for log in logs), f"'{item}' has no video", cure
+            )
+        return videos.duration(clips[normalise_id(item)]) if clips else math.nan
 
     return logged_trials(runs, markers, logs, trials, video_length)

@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import PureWindowsPath
 from typing import Any
 
-from robopref.names import DEFAULT_BLOCK, fold
-from robopref.problems import Problem, count, some, suggest
+from robopref.core.errors import InputError, count, suggest, truncated_list
+from robopref.core.ids import DEFAULT_BLOCK, normalise_id
 from robopref.study.files import File
 from robopref.study.inventory import VIDEOS
 from robopref.study.recordings.markers import Marker, select
@@ -41,9 +41,9 @@ def logged_trials(
     one_log_a_run = len(logs) == len(runs) and all(logged) and all(marked)
     if len(rows) != len(groups) or (one_log_a_run and [*map(len, logged)] != [*map(len, marked)]):
         what = f"the log has {' + '.join(str(len(part)) for part in logged)} comparisons, but the "
-        what += f"markers of {some(run.name for run in runs)} make "
+        what += f"markers of {truncated_list(run.name for run in runs)} make "
         what += " + ".join(str(len(part)) for part in marked)
-        raise Problem(some(log.name for log in logs), what, NEVER_GUESSED)
+        raise InputError(truncated_list(log.name for log in logs), what, NEVER_GUESSED)
 
     trials = []
     for (label, shown), group in list(zip(rows, groups, strict=True))[settings["skip"] :]:
@@ -71,7 +71,7 @@ def _marked(
             continue
         if (len(group) == expected) != (kind == STATEMENT):
             what = f"the {kind} marker at {onset:.1f} s follows {count(len(group), 'observation')}"
-            raise Problem(place, f"{what}, so a marker is missing or extra", NEVER_GUESSED)
+            raise InputError(place, f"{what}, so a marker is missing or extra", NEVER_GUESSED)
         group.append(Trial(place, kind, onset, run))
         groups += [[]] if kind == STATEMENT else []
     return groups[:-1]  # the last is empty, or was cut off before its statement
@@ -92,15 +92,21 @@ def _logged(table: Table, settings: Settings) -> list[tuple[Trial, tuple[str, st
     comparisons = []
     for row in rows:
         a, b, claim = (_item(cells[role][row]) for role in ("item_a", "item_b", "better"))
-        if not a or not b or fold(a) == fold(b):
-            raise Problem(table.place(row), "does not name two different items", "Correct it.")
+        if not a or not b or normalise_id(a) == normalise_id(b):
+            raise InputError(table.place(row), "does not name two different items", "Correct it.")
         order = {"1": (a, b), "a": (a, b), "2": (b, a), "b": (b, a)}
-        if {fold(a), fold(b)} & order.keys():  # an item's own name could be read as a position
+        if {
+            normalise_id(a),
+            normalise_id(b),
+        } & order.keys():  # an item's own name could be read as a position
             order = {}
-        order |= {fold(a): (a, b), fold(b): (b, a)}
-        if not (claimed := order.get(fold(claim).removesuffix(".0")) or order.get(fold(claim))):
+        order |= {normalise_id(a): (a, b), normalise_id(b): (b, a)}
+        if not (
+            claimed := order.get(normalise_id(claim).removesuffix(".0"))
+            or order.get(normalise_id(claim))
+        ):
             what = f"the better item '{claim}' is neither '{a}' nor '{b}'"
-            raise Problem(
+            raise InputError(
                 table.place(row), what, f"{suggest(claim, (a, b))}Name one, or write 1 or 2."
             )
         label = Trial(table.place(row), STATEMENT, math.nan, better=claimed[0], worse=claimed[1])
@@ -114,11 +120,11 @@ def _buttons(table: Table, rows: Sequence[int], settings: Settings) -> dict[int,
     keys = {row: _key(cells[row]) for row in rows}
     pressed, agreeing = set(keys.values()) - {""}, {_key(key) for key in settings["agree_values"]}
     if pressed and not pressed & agreeing:
-        what = f"none of its buttons ({some(sorted(pressed))}) is in trials.agree_values"
-        raise Problem(table.name, what, "List there the ones that mean agreement.")
+        what = f"none of its buttons ({truncated_list(sorted(pressed))}) is in trials.agree_values"
+        raise InputError(table.name, what, "List there the ones that mean agreement.")
     if (blank := [row for row in rows if not keys[row]]) and not settings["no_response"]:
         cure = "Set trials.no_response to disagree (press to agree) or to missing."
-        raise Problem(table.place(blank[0]), "has no button press", cure)
+        raise InputError(table.place(blank[0]), "has no button press", cure)
     unpressed = 0.0 if settings["no_response"] == "disagree" else math.nan
     return {row: float(key in agreeing) if key else unpressed for row, key in keys.items()}
 

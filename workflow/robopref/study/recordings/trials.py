@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from robopref.names import DEFAULT_BLOCK, fold
-from robopref.problems import Problem, count, some, suggest
+from robopref.core.errors import InputError, count, suggest, truncated_list
+from robopref.core.ids import DEFAULT_BLOCK, normalise_id
 from robopref.study.recordings.run import RECOPY, Run
 from robopref.study.tables import Table, is_blank
 
@@ -61,11 +61,11 @@ def described_trial(table: Table, row: int, kind: str, onset: float) -> Trial:
     cells["block"] = cells["block"] or DEFAULT_BLOCK
     button = table["agreed"][row] if "agreed" in table and kind == STATEMENT else ""
     if not is_blank(button) and button.casefold() not in BUTTONS:
-        raise Problem(table.place(row), f"agreed is '{button}'", "Write 1, 0 or n/a.")
+        raise InputError(table.place(row), f"agreed is '{button}'", "Write 1, 0 or n/a.")
     if kind == STATEMENT and (bool(cells["better"]) != bool(cells["worse"])):
-        raise Problem(table.place(row), "names only one of better and worse", "Name both.")
-    if cells["better"] and fold(cells["better"]) == fold(cells["worse"]):
-        raise Problem(table.place(row), "has one item as better and as worse", "Correct it.")
+        raise InputError(table.place(row), "names only one of better and worse", "Name both.")
+    if cells["better"] and normalise_id(cells["better"]) == normalise_id(cells["worse"]):
+        raise InputError(table.place(row), "has one item as better and as worse", "Correct it.")
     agreed = BUTTONS.get(button.casefold(), math.nan)
     return Trial(table.place(row), kind, onset, 0, math.nan, **cells, agreed=agreed)
 
@@ -80,14 +80,18 @@ def check_times(trials: Sequence[Trial], run: Run) -> None:
         what += f"({length:.1f} s), the last at {late[-1].onset:.10g}"
         in_other_unit = late[-1].onset > 20 * length
         cure = "Onsets must be in seconds, not ms or samples."
-        raise Problem(late[0].place, what, cure if in_other_unit else f"It is cut short. {RECOPY}")
+        raise InputError(
+            late[0].place, what, cure if in_other_unit else f"It is cut short. {RECOPY}"
+        )
     for trial, following in zip(timed, [*timed[1:], None], strict=True):
         room = (following.onset if following else np.inf) - trial.onset
         if trial.kind == OBSERVATION and trial.duration > min(length, 1.5 * room + 1):
             what = f"a duration of {trial.duration:g} s runs far past the next trial"
-            raise Problem(trial.place, what, "Durations must be in seconds, not ms or samples.")
+            raise InputError(trial.place, what, "Durations must be in seconds, not ms or samples.")
         if following and room == 0 and following.kind == trial.kind:
-            raise Problem(following.place, "repeats the trial before it", "Remove one of the two.")
+            raise InputError(
+                following.place, "repeats the trial before it", "Remove one of the two."
+            )
 
 
 def into_comparisons(trials: Sequence[Trial]) -> list[Comparison]:
@@ -97,7 +101,7 @@ def into_comparisons(trials: Sequence[Trial]) -> list[Comparison]:
     has_statements = any(trial.kind == STATEMENT for trial in trials)
     for trial in trials:
         label = trial.comparison or str(number)
-        groups[trial.run, fold(trial.block), label].append(replace(trial, comparison=label))
+        groups[trial.run, normalise_id(trial.block), label].append(replace(trial, comparison=label))
         waiting += 1
         if trial.kind == STATEMENT or (not has_statements and waiting == 2):
             number, waiting = number + 1, 0
@@ -105,8 +109,8 @@ def into_comparisons(trials: Sequence[Trial]) -> list[Comparison]:
     if len({key[1:] for key in groups}) == len(groups):
         return comparisons
     return [  # every run counts from 1 again
-        replace(one, label=replace(one.label, comparison=f"{run + 1}.{label}"))
-        for (run, _, label), one in zip(groups, comparisons, strict=True)
+        replace(comparison, label=replace(comparison.label, comparison=f"{run + 1}.{label}"))
+        for (run, _, label), comparison in zip(groups, comparisons, strict=True)
     ]
 
 
@@ -116,19 +120,20 @@ def _comparison(group: Sequence[Trial]) -> Comparison:
     if len(statements) > 1 or len(seen) > 2:
         what = f"comparison {group[0].comparison} has {count(len(statements), 'statement')} and "
         what += count(len(seen), "observation")
-        raise Problem(
+        raise InputError(
             group[-1].place, what, "Give each comparison its own number, and all its rows."
         )
     statement = statements[0] if statements else None
-    label, shown = statement or seen[0], {fold(trial.item): trial for trial in seen}
+    label, shown = statement or seen[0], {normalise_id(trial.item): trial for trial in seen}
     if not statement and len(shown) == 2:
         label = replace(label, better=seen[0].item, worse=seen[1].item)
-    claimed = [fold(label.better), fold(label.worse)]
+    claimed = [normalise_id(label.better), normalise_id(label.worse)]
     for trial in seen if label.better else []:
-        if fold(trial.item) not in claimed or len(shown) < len(seen):
+        if normalise_id(trial.item) not in claimed or len(shown) < len(seen):
             items = [label.better, label.worse]
-            what = f"shows {some(t.item for t in seen)}, but the statement is about {some(items)}"
-            raise Problem(trial.place, what, f"{suggest(trial.item, items)}Make the two agree.")
+            what = f"shows {truncated_list(t.item for t in seen)}, "
+            what += f"but the statement is about {truncated_list(items)}"
+            raise InputError(trial.place, what, f"{suggest(trial.item, items)}Make the two agree.")
     complete = len(seen) == 2 and bool(label.better)
     return Comparison(
         label, statement, (shown[claimed[0]], shown[claimed[1]]) if complete else None

@@ -7,7 +7,7 @@ from typing import Any
 import mne
 import numpy as np
 
-from robopref.problems import Problem, some, unreadable_as
+from robopref.core.errors import InputError, truncated_list, unreadable_as
 from robopref.study.files import File
 from robopref.study.recordings.run import RECOPY, Run
 
@@ -24,7 +24,9 @@ def read_xdf(file: File, stream_name: str | None) -> Run:
     stamps, rate = eeg["time_stamps"], float(_field(eeg["info"], "nominal_srate"))
     if abs(eeg["info"]["effective_srate"] / rate - 1) > RATE_TOLERANCE:
         what = f"promises {rate:g} samples a second and has {eeg['info']['effective_srate']:.4g}"
-        raise Problem(file.name, what, "Samples were lost in transit, so its times cannot be used.")
+        raise InputError(
+            file.name, what, "Samples were lost in transit, so its times cannot be used."
+        )
 
     names, kinds, volts = _channels(eeg)
     samples = eeg["time_series"].T.astype(float)
@@ -55,18 +57,22 @@ def _load(file: File) -> list[Stream]:
     finally:
         logging.getLogger("pyxdf").removeHandler(complaints)
     if complaints.buffer:
-        raise Problem(file.name, "is cut short or damaged", RECOPY)
+        raise InputError(file.name, "is cut short or damaged", RECOPY)
     return streams
 
 
 def _eeg_stream(file: File, streams: list[Stream], name: str | None) -> Stream:
     key, value = ("name", name) if name else ("type", "EEG")
     signals = [stream for stream in streams if not _holds_markers(stream)]
-    chosen = [one for one in signals if _field(one["info"], key).casefold() == value.casefold()]
+    chosen = [
+        stream for stream in signals if _field(stream["info"], key).casefold() == value.casefold()
+    ]
     if len(chosen) != 1:
-        listed = some(f"'{_field(one['info'], 'name')}'" for one in signals) or "none"
+        listed = (
+            truncated_list(f"'{_field(stream['info'], 'name')}'" for stream in signals) or "none"
+        )
         cure = f"Name one in eeg.stream; its streams of samples are {listed}."
-        raise Problem(file.name, f"has {len(chosen)} streams with the {key} '{value}'", cure)
+        raise InputError(file.name, f"has {len(chosen)} streams with the {key} '{value}'", cure)
     return chosen[0]
 
 
@@ -80,10 +86,10 @@ def _channels(stream: Stream) -> tuple[list[str], list[str], list[float]]:
     number = stream["time_series"].shape[1]
     described = (_field(_field(stream["info"], "desc"), "channels") or {}).get("channel", [])
     described = described if len(described) == number else [{}] * number
-    names = [_field(one, "label") or f"Ch{index}" for index, one in enumerate(described, 1)]
-    kinds = [_field(one, "type").casefold() or "eeg" for one in described]
+    names = [_field(channel, "label") or f"Ch{index}" for index, channel in enumerate(described, 1)]
+    kinds = [_field(channel, "type").casefold() or "eeg" for channel in described]
     kinds = [{"eeg": "eeg", "stim": "stim", "trigger": "stim"}.get(kind, "misc") for kind in kinds]
-    volts = [VOLTS.get(_field(one, "unit").casefold(), DEFAULT_VOLTS) for one in described]
+    volts = [VOLTS.get(_field(channel, "unit").casefold(), DEFAULT_VOLTS) for channel in described]
     return names, kinds, volts
 
 

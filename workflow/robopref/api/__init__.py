@@ -1,0 +1,1 @@
+"""The public functions: the workflow's own stages, on data frames and MNE epochs."""

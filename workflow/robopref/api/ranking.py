@@ -1,0 +1,45 @@
+"""`robopref.rank`."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from robopref.core.frames import TableSet
+from robopref.ranking.own_ranker import OwnRanker
+from robopref.ranking.tables import ranking_tables
+from robopref.study.in_memory import read_frames
+from robopref.study.settings import with_defaults
+
+
+def rank(
+    answers: pd.DataFrame,
+    features: pd.DataFrame | None = None,
+    trajectories: Mapping[str, pd.DataFrame] | None = None,
+    seed: int = 0,
+    *,
+    blocks: pd.DataFrame | None = None,
+    borrow: bool = True,
+    rankers: Mapping[str, OwnRanker] | None = None,
+) -> TableSet:
+    """Rank the items for each person and for the population.
+
+    Args:
+        answers: A table as in a study's responses/, or the preferences.tsv of a results folder.
+        features: A table as stimuli/features.csv: `item`, and numeric columns.
+        trajectories: For each item, a table as in stimuli/trajectories/: `t`, `x`, `y`, `z`.
+        seed: The seed of everything random.
+        blocks: A table as stimuli/blocks.csv, with further candidates and with targets.
+        borrow: Whether a person's `bayes` ranking also learns from the other people.
+        rankers: Rankers of your own by name, each a function `rank(answers, features)`.
+
+    Returns:
+        The tables of a results folder's ranking/, such as `.ranks` and `.population`. Each is
+        computed when it is first used.
+
+    Raises:
+        InputError: if the workflow would refuse any of the input, or fail a participant for it.
+    """
+    settings = with_defaults({"seed": seed, "ranking": {"borrow": borrow}})
+    preferences, stimuli = read_frames(answers, features, trajectories, blocks)
+    borrow, seed = settings["ranking"]["borrow"], settings["seed"]
+    return ranking_tables(preferences, stimuli, borrow, seed, rankers)

@@ -1,0 +1,1 @@
+"""Who is in the analysis, and the one table of preferences that all their feedback becomes."""

@@ -1,0 +1,48 @@
+"""The words in the result tables' `note` and `reason` columns. The methods only choose them."""
+
+from robopref.core.errors import count
+
+MATCHED_BY = {
+    "eyes": "matched by the eye channels alone",
+    "baseline": "matched by the time before the statement",
+}
+MARKERS_SWAPPED = "the others' decoder is far below chance: are the markers swapped?"
+TOO_FEW_ITEMS = "a space needs at least three items"
+
+
+def too_many_artifacts(fraction: float, peak_to_peak_uv: float, limit: float) -> str:
+    """The reason for an exclusion by the artifact rule."""
+    return (
+        f"artifacts: {fraction:.1%} of windows exceed {peak_to_peak_uv:g} µV peak to peak; "
+        f"the limit is {100 * limit:g}%"
+    )
+
+
+def channel_unused(channel: str, why: str) -> str:
+    """For a channel that is not decoded."""
+    return f"{channel} is not used ({why})"
+
+
+def windows_left_out(run: str, kind: str, number: int, why: str) -> str:
+    """For events at which no window can be cut."""
+    return f"{run}: left out {count(number, kind)} {why}"
+
+
+def items_alike(source: str) -> str:
+    """For a space that was asked for, though nothing in it differs."""
+    return f"no {source} tell its items apart"
+
+
+def fewer_dimensions(kept: int, wanted: int) -> str:
+    """For a space that had to be reduced further."""
+    return f"its items support only {kept} of the {wanted} dimensions asked for"
+
+
+def too_few_places(source: str) -> str:
+    """For a space in which the programs would mean nothing."""
+    return f"its {source} space has fewer than three different places"
+
+
+def nobody_placed(reason: str) -> str:
+    """For a block without a space."""
+    return f"{reason}, so nobody is placed"

@@ -1,0 +1,66 @@
+"""The one table of pairwise preferences that all feedback becomes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from robopref.core.arrays import Ints
+from robopref.core.errors import InputError, suggest
+from robopref.core.frames import conform
+from robopref.core.ids import ANONYMOUS, natural
+from robopref.core.methods import HEADLINE_DECODER
+from robopref.core.tables.cohort import PREFERENCES
+
+Candidates = Mapping[str, Sequence[str]]  # each block's items
+SIDES = ("item_a", "item_b")
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """The rows of preferences.tsv, and the items among which each block's people chose."""
+
+    table: pd.DataFrame
+    candidates: Candidates
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "table", conform(PREFERENCES, self.table))
+        if not self.table["p_a"].between(0, 1).all():
+            raise InputError("The preferences", "p_a is no probability", "Keep it from 0 to 1.")
+        for block, rows in self.table.groupby("block"):
+            known = self.candidates.get(block, ())
+            for item in sorted({*rows["item_a"].unique(), *rows["item_b"].unique()} - set(known)):
+                hint = f"{suggest(item, known)}List it, or correct the name."
+                raise InputError(f"Block '{block}'", f"'{item}' is none of its items", hint)
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, listed: pd.DataFrame | None = None) -> "Preferences":
+        """Sorted by person and block. A block's candidates are the items that are compared in it,
+        and those `listed` for it (columns: block, item).
+        """
+        order = np.lexsort([natural_ranks(table[column]) for column in ("block", "participant")])
+        compared = [table[["block", side]].rename(columns={side: "item"}) for side in SIDES]
+        items = pd.concat([*compared, listed]).drop_duplicates().groupby("block")["item"]
+        blocks = sorted(table["block"].unique(), key=natural)
+        candidates = {block: sorted(items.get_group(block), key=natural) for block in blocks}
+        return cls(table.iloc[order], candidates)
+
+
+def headline(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the default decoder, and those that no decoder made."""
+    return table[table["decoder"].isin(["", HEADLINE_DECODER])]
+
+
+def respondents(participants: pd.Series) -> tuple[Ints, Any]:
+    """Each row's person as a number, and the names. Every anonymous answer is its own person."""
+    numbers, names = pd.factorize(participants.mask(participants == ANONYMOUS))
+    anonymous = numbers < 0
+    numbers[anonymous] = len(names) + np.arange(anonymous.sum())
+    return numbers, np.array([*names, *[ANONYMOUS] * anonymous.sum()], dtype=object)
+
+
+def natural_ranks(names: pd.Series) -> Any:
+    """Each name's place among the distinct ones in natural order, as a key to sort by."""
+    return pd.Index(sorted(names.unique(), key=natural)).get_indexer(names)

@@ -1,0 +1,197 @@
+"""The group."""
+
+from robopref.core.schema import (
+    BLOCK,
+    FEEDBACK,
+    ITEM,
+    PARTICIPANT,
+    integer,
+    interval,
+    number,
+    optional,
+    point,
+    table,
+    text,
+)
+
+KEYS = {"block": BLOCK, "feedback": FEEDBACK}
+PAIR = {"item_a": text("The preferred item"), "item_b": text("The other")}
+FAVOURITE = {
+    "item": text('The members\' favourite; tied ones are joined by " = "'),
+    "wins": number("The share of its comparisons among them that it wins"),
+    "trust": number("Their mean trust score"),
+}
+AGREEMENTS = {
+    "gap": "The distance between the person's two centres, each held within `bound`",
+    "gap_others": "The mean of that against other people's buttons",
+    "same_order": "The share of item pairs that both centres put in the same order",
+    "same_order_others": "The mean of that against other people's buttons",
+}
+
+BLOCKS = table(
+    "group/blocks",
+    "Each block's space.",
+    block=BLOCK,
+    **optional(
+        source=text("What made it: `features`, `video`, `trajectories` or `learnt`"),
+        learnt_from=text("The feedback that a learnt space comes from"),
+    ),
+    dimensions=integer("The axes kept"),
+    **optional(
+        variance_kept=number("Their share of the features' variance"),
+        bound=number("The half-width of the box that closes open polytopes"),
+    ),
+    note=text("Why there are fewer dimensions than asked for, or no space"),
+)
+SPACE = table(
+    "group/space",
+    "The items' places.",
+    block=BLOCK,
+    item=ITEM,
+    x=point("The coordinates that every program used"),
+)
+GRAPH = table(
+    "group/graph",
+    "The population's preference graph.",
+    **KEYS,
+    **PAIR,
+    n=integer("The people who decided the pair"),
+    p=number("The share of them who prefer `item_a`"),
+    near_width=number(
+        "How many α the mean may lie on item_a's side of the bisector; `n/a` is no limit"
+    ),
+    far_width=number("The same on the other side"),
+)
+EDGES = table(
+    "group/edges",
+    "Each person's preference graph.",
+    **KEYS,
+    participant=PARTICIPANT,
+    **PAIR,
+    weight=number("The confidence"),
+    miss=number("How far their centre lies beyond the pair's bisector"),
+)
+PEOPLE = table(
+    "group/people",
+    "Where each named person stands.",
+    **KEYS,
+    participant=PARTICIPANT,
+    region=text("`bounded`, `unbounded`, or `inconsistent` if no ball fits"),
+    radius=number("Of the largest ball in their polytope; 0 for the inconsistent"),
+    x=point("That ball's centre or, for the inconsistent, the point of least violation"),
+    violation=number("Σ weight × miss. A cycle can have none, since its three bisectors meet"),
+    cycles=integer("The simple cycles in their graph, counted up to 1,000"),
+    distinctiveness=number(
+        "The 1-norm distance from the reference point to the nearest point that suits them"
+    ),
+    team=integer("Their likeliest team, numbered from the largest"),
+    trust=number("Their score in trust.tsv"),
+    team_probability=number("The probability of that team"),
+    **optional(
+        place=number(
+            "1 in the proposed team and 0 outside it; 0.4 if any 2 of 5 who answered alike will do"
+        )
+    ),
+)
+POPULATION = table(
+    "group/population",
+    "How cohesive the group is.",
+    **KEYS,
+    x=point("The slabs' mean"),
+    **optional(
+        **interval("alpha", "The least α at which the slabs meet"),
+        violation=number("How far clear majorities were relaxed"),
+        **interval("spread", "The estimated deviation of ideal points along each axis"),
+        verdict=text("Of [the held-out test](group.md#does-the-space-explain-the-answers)"),
+        p_value=number("Its permutation p-value, which is 0.05 at best"),
+        people=integer("The named people"),
+        teams=integer("The number of teams"),
+        cycles=integer("The cycles in the majority graph"),
+        centre_x=point("That graph's Chebyshev centre"),
+        centre_gap=number("Its distance from the mean (the swarm paper's Table I)"),
+        reference_x=point("The reference point of distinctiveness"),
+        shared_x=point("The centre of the polytope that those counted in `sharing` share"),
+        sharing=integer("The consistent people at zero distinctiveness"),
+        bounded=integer("The people with a bounded region"),
+        within_alpha=number("The share of them within α of the mean (the swarm paper's Table II)"),
+        within_2alpha=number("The share within 2α"),
+        expected_within_alpha=number("The first share, if α were the deviation of a Gaussian"),
+        expected_within_2alpha=number("The second share, likewise"),
+        trust_people=integer("The people with a trust score"),
+        **interval(
+            "trust_rho",
+            "Spearman's ρ between trust and distinctiveness, from five people up "
+            "(Fisher's interval, with Bonett and Wright's variance)",
+        ),
+        least_trust=number("The lowest trust among those at zero distinctiveness"),
+        most_trust=number("The highest"),
+    ),
+)
+VALIDATION = table(
+    "group/validation",
+    "The held-out test of the space.",
+    **KEYS,
+    predictor=text(
+        "The space's source, `learnt`, `ranking` or `shuffled`. "
+        "`learnt` is learnt anew in each fold, from the row's own feedback"
+    ),
+    people=integer("Those scored"),
+    answers=integer("Their held-out pairs"),
+    **interval("share", "The share predicted; an even call scores half"),
+    **optional(**interval("lead", "The share of the space in use, less this one")),
+)
+TEAMS = table(
+    "group/teams",
+    "The teams.",
+    **KEYS,
+    team=integer("Its number"),
+    people=integer("Its members"),
+    x=point("Its centre"),
+    deviation=number("The mixture's deviation"),
+    lapse=number("The mixture's lapse rate"),
+    **FAVOURITE,
+)
+PROPOSAL = table(
+    "group/proposal",
+    "The most cohesive team of `group.team_size` people. Its members are in people.tsv.",
+    **KEYS,
+    people=integer("Its size"),
+    x=point("Their mean ideal point"),
+    likeness=number("The expected rank correlation between two members' orders of the items"),
+    cohort_likeness=number("The same for everyone"),
+    **FAVOURITE,
+)
+AGREEMENT = table(
+    "group/agreement",
+    "A person's centre from decoded EEG, against that from their buttons.",
+    **KEYS,
+    participant=PARTICIPANT,
+    **{name: number(meaning) for name, meaning in AGREEMENTS.items()},
+)
+AGREEMENT_SUMMARY = table(
+    "group/agreement_summary",
+    "The means of agreement.tsv over all blocks.",
+    feedback=FEEDBACK,
+    people=integer("The people"),
+    **optional(
+        **{
+            heading: column
+            for name in AGREEMENTS
+            for heading, column in interval(name, f"The mean of `{name}`").items()
+        }
+    ),
+)
+TRUST = table(
+    "group/trust",
+    "The questionnaires' scores.",
+    participant=PARTICIPANT,
+    trust=number("The mean rating from 0 to 100, with reversed items turned round"),
+    answered=integer("The items that they rated"),
+    unanswered=integer("The items that they left out"),
+)
+
+ANALYSIS = (
+    *(BLOCKS, SPACE, GRAPH, EDGES, PEOPLE, POPULATION),
+    *(VALIDATION, TEAMS, PROPOSAL, AGREEMENT, AGREEMENT_SUMMARY),
+)
+TABLES = (*ANALYSIS, TRUST)

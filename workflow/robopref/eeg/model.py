@@ -1,0 +1,47 @@
+"""A participant's final `ensemble` decoder. Its fields are those of the saved format."""
+
+from dataclasses import dataclass
+
+from robopref.core.arrays import Floats
+from robopref.eeg.ensemble.band_power import BandPower
+from robopref.eeg.ensemble.discriminant import Discriminant
+
+
+@dataclass(frozen=True)
+class XdawnModel:
+    """The EEG paper's statement decoder."""
+
+    filters: Floats  # (6, channels)
+    prototypes: Floats  # (6, times)
+    reference: Floats  # (12, 12), the tangent space's base point
+    weights: Floats  # (78 + 1,), the intercept last
+
+
+@dataclass(frozen=True)
+class StatementModel:
+    """`stack` weighs the discriminant's score and then any `xdawn`'s; the intercept is last."""
+
+    discriminant: Discriminant
+    stack: Floats
+    xdawn: XdawnModel | None = None
+
+
+@dataclass(frozen=True)
+class ObservationModel:
+    """`stack` is the slope and the intercept that calibrate the score."""
+
+    band_power: BandPower
+    stack: Floats
+
+
+@dataclass(frozen=True)
+class Model:
+    """How windows are cut, and how each kind is scored. Ready epochs have no band or alignment."""
+
+    channels: list[str]
+    times: Floats
+    scale: float
+    band_hz: list[float] | None = None
+    alignment: str | None = None
+    statement: StatementModel | None = None
+    observation: ObservationModel | None = None

@@ -1,0 +1,1 @@
+"""Files of our own: the typed store, result tables, atomic writes and downloads."""

@@ -1,0 +1,65 @@
+"""Tab-separated UTF-8, with `n/a` for what does not apply."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from robopref.core.frames import SchemaError, conform, typed
+from robopref.core.schema import TableSchema
+from robopref.io.atomic import writing
+
+NOT_APPLICABLE = "n/a"
+
+# A spreadsheet would run such a cell as a formula, so it is written behind an apostrophe.
+FORMULA = r"'*[=+\-@]"
+NUMBER = r"[+-][0-9]+(?:\.[0-9]+)?"
+
+
+def write(path: str | Path, table: pd.DataFrame) -> None:
+    """Write any table, such as a figure's. Missing numbers and empty text become `n/a`."""
+    safe = table.copy()
+    for name, column in table.items():
+        if pd.api.types.is_float_dtype(column):
+            safe[name] = column + 0.0  # never "-0"
+        elif not pd.api.types.is_numeric_dtype(column):
+            safe[name] = _as_text(column.astype("str")).replace("", None)
+    safe.columns = _as_text(pd.Series(table.columns, dtype="str"))
+    with writing(path) as partial:
+        safe.to_csv(partial, sep="\t", index=False, na_rep=NOT_APPLICABLE, float_format="%.10g")
+
+
+def write_tables(
+    paths: Mapping[str, str], schemas: Iterable[TableSchema], frames: Mapping[str, pd.DataFrame]
+) -> None:
+    """Write result tables as they are declared. `paths` and `frames` go by the tables' keys."""
+    declared = {schema.key: schema for schema in schemas}
+    if declared.keys() != frames.keys():
+        raise SchemaError(f"Tables undeclared or not made: {sorted(declared.keys() ^ frames)}")
+    for key, schema in declared.items():
+        write(paths[key], conform(schema, frames[key]))
+
+
+def read(path: str | Path, schema: TableSchema) -> pd.DataFrame:
+    """Read a result table. IDs stay text, as typed; `n/a` becomes NaN or empty text."""
+    words = [name for name, column in schema.columns.items() if column.kind == "text"]
+    table = pd.read_csv(
+        path,
+        sep="\t",
+        dtype=dict.fromkeys(words, "str"),
+        keep_default_na=False,
+        na_values=[NOT_APPLICABLE],
+    )
+    table.columns = _as_typed(table.columns)
+    table = typed(schema, table)
+    return table.assign(**{name: _as_typed(table[name]) for name in words if name in table})
+
+
+def _as_text(cells: pd.Series) -> pd.Series:
+    distinct = cells.drop_duplicates()
+    risky = distinct[distinct.str.match(FORMULA) & ~distinct.str.fullmatch(NUMBER)]
+    return cells.mask(cells.isin(risky), "'" + cells) if len(risky) else cells
+
+
+def _as_typed(cells: pd.Series) -> pd.Series:
+    return cells.str.replace(f"^'(?={FORMULA})", "", regex=True)

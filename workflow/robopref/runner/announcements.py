@@ -1,0 +1,48 @@
+"""What a run says before its first job and after its last."""
+
+import time
+from collections.abc import Collection
+from pathlib import Path
+
+from robopref.core.errors import STOPPED
+from robopref.io.locations import DEMO_STUDY
+from robopref.runner.console import say
+from robopref.runner.run import Run
+
+
+class Announcements:
+    """`summary` is the file in which the report's job leaves the run's last lines."""
+
+    def __init__(self, run: Run, summary: str) -> None:
+        self.run, self.plan, self.summary, self.opened = run, run.plan, Path(summary), time.time()
+
+    def open(self, arguments: Collection[str]) -> None:
+        """Say so when the demo stands in for a study."""
+        if self.plan.settings["study"] == DEMO_STUDY:
+            say("Analysing the SIMULATED demo.")
+        elif self.plan.study.folder is None and "planner" not in arguments:
+            say(
+                "No study in data/: analysing the SIMULATED demo. "
+                "For your own, add --config study=FOLDER."
+            )
+
+    def close(self) -> None:
+        """End with why a job stopped or, if all is done, with who was left out and the report."""
+        if not self.run.executes or not self.plan.ledger.locked:
+            return
+        results, targets = self.plan.results, self.run.workflow.dag_settings.targets
+        check = results / "check.txt"
+        if "check" in targets and check.exists() and check.stat().st_mtime < self.opened:
+            say(check.read_text("utf-8"))  # still valid, so no job has just printed it
+        logs = [results / name for name in sorted(self.run.planned()) if name.startswith("logs/")]
+        for log in logs:
+            if log.exists() and log.stat().st_mtime >= self.opened:
+                _, stopped, reason = log.read_text("utf-8", "replace").partition(STOPPED)
+                if stopped:
+                    say(f"\n{stopped}{reason.rstrip()}")
+        if "planner" in targets and (results / "planner" / "plan.svg").exists():
+            say(f"\nPlan: {(results / 'planner' / 'plan.svg').absolute()}")
+        elif self.run.is_complete():
+            simulated = " (simulated data)" if self.plan.settings["simulated"] else ""
+            say(f"\n{self.summary.read_text('utf-8')}")
+            say(f"Report{simulated}: {(results / 'report.html').absolute()}")

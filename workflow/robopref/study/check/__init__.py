@@ -1,0 +1,1 @@
+"""Checking a study: what it holds and what is wrong with it, before any heavy job."""

@@ -1,0 +1,39 @@
+"""What the check hands to the later stages."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from robopref.core.errors import Findings
+from robopref.core.ids import normalise_id
+from robopref.core.preferences import SIDES
+
+
+@dataclass
+class CheckedStudy:
+    """What a study holds, and the one spelling under which each name is shown."""
+
+    findings: Findings
+    answers: pd.DataFrame  # participant, block, item_a, item_b, p_a; unanswered ones are left out
+    ratings: pd.DataFrame
+    listed: pd.DataFrame  # block, item: the candidates in blocks.csv
+    found: dict[str, list[str]] = field(default_factory=dict)  # participant: what they have
+    items: dict[str, str] = field(default_factory=dict)  # normalised name: spelling
+    blocks: dict[str, str] = field(default_factory=dict)
+    has: dict[str, bool] = field(default_factory=dict)  # kind of data: whether there is any
+
+    def answered(self, people: Collection[str]) -> pd.DataFrame:
+        """These people's answers, with the columns of the table of preferences."""
+        answers = self.answers[self.answers["participant"].isin(people)]
+        return self.respelt(answers, *SIDES).assign(decoder="", feedback="answer")
+
+    def respelt(self, table: pd.DataFrame, *item_columns: str) -> pd.DataFrame:
+        """The table with its blocks, and the items in these columns, as they are shown."""
+        table = table.copy()
+        for column, shown in (
+            {"block": self.blocks} | dict.fromkeys(item_columns, self.items)
+        ).items():
+            names = table[column].unique()
+            table[column] = table[column].map({n: shown.get(normalise_id(n), n) for n in names})
+        return table

@@ -1,0 +1,146 @@
+"""Data frames in the place of a study's files. They go through the same readers and checks."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from robopref.core.errors import Findings, InputError, suggest
+from robopref.core.ids import ANONYMOUS, normalise_id, person, tidy
+from robopref.core.items import Items
+from robopref.core.methods import FEEDBACK_ORDER
+from robopref.core.preferences import SIDES, Preferences
+from robopref.study.blocks import listings_of
+from robopref.study.check.agreement import (
+    check_items,
+    check_people,
+    check_space,
+    mentions_of,
+    spellings,
+)
+from robopref.study.checked import CheckedStudy
+from robopref.study.item_features import features_of, read_features
+from robopref.study.responses import read_responses
+from robopref.study.stimuli import StimulusFiles
+from robopref.study.tables import Table
+from robopref.study.trajectories import trajectories_of
+from robopref.trajectories.measure import measure
+
+KIND = ["decoder", "feedback"]
+Value = TypeVar("Value")
+
+
+def read_frames(
+    answers: pd.DataFrame,
+    features: pd.DataFrame | None,
+    trajectories: Mapping[str, pd.DataFrame] | None,
+    blocks: pd.DataFrame | None,
+    space: str | None = None,
+) -> tuple[Preferences, Items]:
+    """Whatever the check would stop the run or fail a participant for is raised."""
+    findings = Findings()
+    paths = {
+        item: [as_table(f"trajectories['{item}']", frame)]
+        for item, frame in _by_name("trajectories", trajectories or {}).items()
+    }
+    read = StimulusFiles(
+        listings_of([] if blocks is None else [as_table("blocks", blocks)], findings),
+        read_features([], findings)
+        if features is None
+        else features_of(as_table("features", features), findings),
+        trajectories_of(paths, findings),
+        scenes={},
+    )
+    said = _preferences(as_table("answers", answers), findings)
+    findings.raise_any()
+    described = read.described()
+    check_items(mentions := mentions_of(read.blocks, said), described, findings)
+    check_people(dict.fromkeys(set(said["participant"]) - {ANONYMOUS}, "answers"), findings)
+    check_space(space, {"features": features is not None, "trajectories": bool(paths)}, findings)
+    if said["p_a"].isna().all():
+        findings.add(InputError("answers", "holds no answer", "Fill in `choice` or `p_a`."))
+    findings.raise_any()
+    for note in findings.notes:
+        warnings.warn(note, stacklevel=3)
+
+    study = CheckedStudy(findings, said.dropna(subset="p_a"), pd.DataFrame(), read.candidates())
+    study.items = spellings(*described.values(), read.blocks["item"], mentions["item"])
+    study.blocks = spellings(read.blocks["block"], mentions["block"])
+    table = study.respelt(study.answers, *SIDES)[["participant", "block", *KIND, *SIDES, "p_a"]]
+    return Preferences.of(table, study.respelt(study.listed, "item")), measure(read)[0]
+
+
+def as_table(name: str, frame: pd.DataFrame) -> Table:
+    """The frame as a file of it would be read. A named index counts as a column."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(name, f"is a {type(frame).__name__}", "Give a pandas DataFrame.")
+    if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
+        frame = frame.reset_index()
+    frame = frame.reset_index(drop=True).dropna(how="all")
+    columns = []
+    for _, cells in frame.items():
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        columns.append(np.array([*map(as_text, distinct)], object)[codes].tolist())
+    lines = (frame.index + 2).tolist()  # as in a file, whose first line is the header
+    return Table(name, [tidy(str(heading)) for heading in frame.columns], columns, lines)
+
+
+def as_text(value: Any) -> str:
+    """A cell as it was typed: a column of IDs with a gap is read as floats, which 7.0 betrays."""
+    if pd.isna(value):
+        return ""
+    whole = isinstance(value, float | np.floating) and float(value).is_integer()
+    return str(int(value)) if whole else tidy(str(value))
+
+
+def by_participant(given: Mapping[Any, Value]) -> dict[str, Value]:
+    """The mapping under participants' IDs, which must be there and clearly differ."""
+    named = _by_name("epochs", given)
+    people, findings = {person(name): value for name, value in named.items()}, Findings()
+    if not people or ANONYMOUS in people or len(people) < len(named):
+        raise InputError("epochs", "needs one ID for each person", 'Give {"07": epochs, ...}.')
+    check_people(dict.fromkeys(people, "epochs"), findings)
+    findings.raise_any()
+    return people
+
+
+def study_of_comparisons(tables: Sequence[pd.DataFrame]) -> CheckedStudy:
+    """A study of EEG alone, from each person's comparisons."""
+    none = pd.DataFrame(columns=["participant", "block", "item", *SIDES, "p_a"])
+    study = CheckedStudy(Findings(), none, pd.DataFrame(), none[["block", "item"]])
+    study.items = spellings(item for t in tables for item in (*t["better"], *t["worse"]))
+    study.blocks = spellings(block for table in tables for block in table["block"])
+    return study
+
+
+def _preferences(table: Table, findings: Findings) -> pd.DataFrame:
+    """Answers, or the rows of a preferences.tsv, whose decoders and feedback are kept apart."""
+    if not all(name in table for name in KIND):
+        return read_responses([table], findings).assign(decoder="", feedback="answer")
+    rows = pd.DataFrame(dict(zip(table.headings, table.columns, strict=True))).replace("n/a", "")
+    parts = []
+    keys = [rows["decoder"], rows["feedback"], rows["participant"] == ANONYMOUS]
+    for (decoder, feedback, anonymous), own in rows.groupby(keys, sort=False):
+        if feedback not in FEEDBACK_ORDER:
+            hint = f"{suggest(feedback, FEEDBACK_ORDER)}Keep it as preferences.tsv has it."
+            raise InputError(
+                table.place(own.index[0]), f"the feedback '{feedback}' is unknown", hint
+            )
+        own = own.drop(columns=KIND + ["participant"] * anonymous)
+        lines = [table.lines[row] for row in own.index]
+        part = Table(table.name, list(own), [own[name].tolist() for name in own], lines)
+        parts.append(read_responses([part], findings).assign(decoder=decoder, feedback=feedback))
+    if not parts:
+        raise InputError(table.name, "holds no answer", "Do the epochs name `better` and `worse`?")
+    return pd.concat(parts).sort_values("line", ignore_index=True)
+
+
+def _by_name(argument: str, given: Mapping[Any, Value]) -> dict[str, Value]:
+    if not isinstance(given, Mapping):
+        raise InputError(argument, f"is a {type(given).__name__}", "Give a dictionary by name.")
+    named = {as_text(name): value for name, value in given.items()}
+    if len(set(map(normalise_id, named))) < len(given):
+        raise InputError(argument, "has one name twice", "Spell them clearly apart.")
+    return named

@@ -1,0 +1,1 @@
+"""From logged motion to paths, their distances and their features."""

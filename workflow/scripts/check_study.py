@@ -1,0 +1,30 @@
+"""Read the study's tables and headers, and say what is there and what is wrong."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from _job import job, terminal
+from robopref.core.errors import InputError, count
+from robopref.core.tables.study import INPUTS
+from robopref.io import store, tsv
+from robopref.io.atomic import write_text
+from robopref.study.check.checksums import checksums
+from robopref.study.check.study import check_study
+from robopref.study.check.text import check_text
+from robopref.study.files import as_files
+from robopref.study.inventory import take_inventory
+
+inventory = take_inventory(job.params.files, job.params.settings)
+used = set(as_files(job.params.files)) - set(inventory.unused)
+with (
+    store.disk_cache(job.params.cache, job.params.code) as cached,
+    ThreadPoolExecutor(1) as background,
+):
+    inputs = background.submit(checksums, used, cached)
+    study = check_study(inventory, job.params.settings, cached)
+    print(text := check_text(study), file=terminal)
+if blockers := study.findings.blockers:
+    cure = "\n".join(["Mend and run again:", *blockers[:100]])
+    raise InputError("The study", f"has {count(len(blockers), 'problem')}", cure)
+store.save(job.output.study, study)
+tsv.write_tables(job.output, [INPUTS], {"inputs": inputs.result()})
+write_text(job.output.check, text)
