@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from robopref.io.results import read_results as read_results
     from robopref.ranking.live import LiveRanker as LiveRanker
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "Decoder": "eeg.saved",
