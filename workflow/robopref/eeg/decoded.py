@@ -42,10 +42,11 @@ class AlignmentScore:
 
 @dataclass(frozen=True)
 class Pattern:
-    """An activation pattern of rank one: a map (channels,) times a course (BINS,) in µV."""
+    """An activation pattern of rank one: a map (channels,) times a course (times,) in µV."""
 
     channels: list[str]
     weights: Floats
+    times: Floats
     course: Floats
 
 

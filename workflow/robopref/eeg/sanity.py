@@ -10,11 +10,12 @@ from robopref.core import notes
 from robopref.core.arrays import Floats
 from robopref.eeg.auc import Auc, within_fold_auc
 from robopref.eeg.decoded import CurvePoint, Pattern
-from robopref.eeg.ensemble.discriminant import Discriminant, fit_discriminant
-from robopref.eeg.ensemble.noise import binned, summarise
-from robopref.eeg.folds import FOLDS, HeldOut, out_of_fold
-from robopref.eeg.labels import thinned, training_sets
-from robopref.eeg.windows import BASELINE_S, Windows
+from robopref.eeg.ensemble.discriminant import Discriminant
+from robopref.eeg.ensemble.noise import BINS
+from robopref.eeg.ensemble.scoring import control_scores
+from robopref.eeg.folds import FOLDS
+from robopref.eeg.labels import thinned
+from robopref.eeg.windows import Windows
 
 MATCHED = 0.05  # a control matches the decoder if its AUC is at most this much lower
 LEVEL = 0.01  # and if it beats chance at this level
@@ -24,22 +25,16 @@ TOPOGRAPHY_S = (0.1, 0.25, 0.4, 0.6, 0.8)  # the edges of the stretches that are
 
 def controls(windows: Windows, table: pd.DataFrame) -> dict[str, Auc]:
     """How well the eye channels alone do, and the moment before the statement."""
-    inputs = {"eyes": binned(windows.statement_eyes, windows.times)}
-    if windows.baseline.shape[-1] > 1:
-        times = np.arange(-windows.baseline.shape[-1], 0) / windows.rate
-        inputs["baseline"] = binned(windows.baseline, times, (-BASELINE_S, 0))
-    judged = {}
-    for name, features in inputs.items():
-        if features.any():
-            outputs: dict[HeldOut, Floats] = {}
-            channels = [str(number) for number in range(features.shape[1])]
-            for share, held, labels in training_sets(table, "statement"):
-                if share == 1 and len(held) == 1:
-                    known = ~np.isnan(labels)
-                    summary = summarise(features[known], labels[known], channels)
-                    outputs[held] = fit_discriminant(summary).score(features)
-            judged[name] = judge(out_of_fold(outputs, table["fold"].to_numpy()), table)
-    return judged
+    before = np.arange(-windows.baseline.shape[-1], 0) / windows.rate
+    inputs = {
+        "eyes": (windows.statement_eyes, windows.times),
+        "baseline": (windows.baseline, before),
+    }
+    return {
+        name: judge(control_scores(signals, times, table), table)
+        for name, (signals, times) in inputs.items()
+        if len(times) > 1 and signals.any()
+    }
 
 
 def judge(scores: Floats, table: pd.DataFrame, cross_validated: bool = True) -> Auc:
@@ -71,7 +66,8 @@ def pattern(discriminant: Discriminant, channels: list[str]) -> Pattern:
     """
     maps, strengths, courses = np.linalg.svd(-discriminant.pattern(), full_matrices=False)
     peak = maps[np.argmax(np.abs(maps[:, 0])), 0]
-    return Pattern(channels, maps[:, 0] / peak, courses[0] * strengths[0] * peak)
+    times = (np.arange(BINS) + 0.5) / BINS
+    return Pattern(channels, maps[:, 0] / peak, times, courses[0] * strengths[0] * peak)
 
 
 def evoked(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:

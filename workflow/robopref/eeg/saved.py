@@ -11,9 +11,8 @@ from scipy.special import expit
 from robopref.core.arrays import Floats
 from robopref.core.errors import InputError, truncated_list, unreadable_as
 from robopref.eeg import cutting
-from robopref.eeg.covariance import Augmentation, tangent_vectors
 from robopref.eeg.ensemble.band_power import band_covariances
-from robopref.eeg.ensemble.noise import binned
+from robopref.eeg.ensemble.scoring import statement_log_odds
 from robopref.eeg.model import Model
 from robopref.io import store
 from robopref.io.decoders import DECODER_FORMAT, save_decoder
@@ -97,12 +96,7 @@ class Decoder:
 
     def _statements(self, windows: Floats) -> Floats:
         part = _trained(self.model.statement, "statement")
-        scores = [part.discriminant.score(binned(windows, self.model.times))]
-        if paper := part.xdawn:
-            covariances = Augmentation(paper.filters, paper.prototypes).covariances(windows)
-            vectors = tangent_vectors(covariances, paper.reference)
-            scores.append(vectors @ paper.weights[:-1] + paper.weights[-1])
-        return np.asarray(np.column_stack(scores) @ part.stack[:-1] + part.stack[-1])
+        return statement_log_odds(part, windows, self.model.times)
 
     def _picks(self, recording: Any) -> list[int]:
         names = [standard_name(name) for name in recording.ch_names]

@@ -10,7 +10,6 @@ from robopref.core.methods import HEADLINE_DECODER
 from robopref.core.tables import decoding
 from robopref.eeg.averages import averages
 from robopref.eeg.decoded import Decoded, SignalQuality
-from robopref.eeg.ensemble.noise import BINS
 from robopref.eeg.sanity import flags
 from robopref.eeg.scores import compare_decoders, score_predictions
 
@@ -84,5 +83,4 @@ def _diagnostics(decoded: Decoded, quality: SignalQuality, auc: float) -> Parts:
     if pattern := decoded.pattern:
         places = quality.channels.set_index("channel").loc[pattern.channels, ["x", "y"]]
         yield "patterns", places.reset_index().assign(weight=pattern.weights)
-        times = (np.arange(BINS) + 0.5) / BINS
-        yield "time_courses", pd.DataFrame({"time": times, "uv": pattern.course})
+        yield "time_courses", pd.DataFrame({"time": pattern.times, "uv": pattern.course})
