@@ -12,8 +12,7 @@ from scipy.special import expit
 from robopref.core.arrays import Floats
 from robopref.core.items import Items, path_distance
 from robopref.core.motion import Obstacle, Scene, Signal, Trajectory
-from robopref.core.preferences import Preferences
-from robopref.core.tables.cohort import PREFERENCES
+from robopref.core.preferences import COLUMNS, Preferences
 from robopref.io import store
 from robopref.io.results import load_items
 from robopref.trajectories.features import clearance, path_features
@@ -105,6 +104,6 @@ def simulated_study(
             costs |= {(who, block, name): c for name, c in zip(names, cost, strict=True)}
     truth = pd.Series(costs, name="cost").rename_axis(["participant", "block", "item"])
     return (
-        Preferences(pd.DataFrame(rows, columns=list(PREFERENCES.columns)), candidates),
+        Preferences(pd.DataFrame(rows, columns=COLUMNS), candidates),
         stimuli,
     ), truth

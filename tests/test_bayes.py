@@ -13,8 +13,7 @@ from scipy.stats import rankdata
 
 from robopref.core.items import Items
 from robopref.core.methods import HEADLINE_DECODER
-from robopref.core.preferences import Preferences
-from robopref.core.tables.cohort import PREFERENCES
+from robopref.core.preferences import COLUMNS, Preferences
 from robopref.ranking.bayes import sharing
 from robopref.ranking.bayes.answers import NOISES, encode
 from robopref.ranking.bayes.belief import believe
@@ -38,13 +37,11 @@ def answering(rng, utilities, number, block="x", flipped=0.0, soft=False):
             (str(who), block, "", "answer", ITEMS[i], ITEMS[j], q)
             for i, j, q in zip(a, b, p, strict=True)
         ]
-    return pd.DataFrame(rows, columns=list(PREFERENCES.columns))
+    return pd.DataFrame(rows, columns=COLUMNS)
 
 
 def by_hand(*answers, decoder="", feedback="answer"):
-    return pd.DataFrame(
-        [("0", "x", decoder, feedback, *one) for one in answers], columns=list(PREFERENCES.columns)
-    )
+    return pd.DataFrame([("0", "x", decoder, feedback, *one) for one in answers], columns=COLUMNS)
 
 
 def featured(values, names=("speed", "height", "noise")):
@@ -326,8 +323,8 @@ def test_many_items_with_few_answers_each():
         (str(w), "x", "", "answer", names[a], names[b], 1.0 * (worth[a] > worth[b]))
         for w, a, b in pairs
     ]
-    ranks = rank_people(
-        Preferences(pd.DataFrame(rows, columns=list(PREFERENCES.columns)), {"x": names}), Items()
-    )["ranks"]
+    ranks = rank_people(Preferences(pd.DataFrame(rows, columns=COLUMNS), {"x": names}), Items())[
+        "ranks"
+    ]
     one_answer = ranks.query("ranker == 'bayes' and participant == '0'")
     assert np.corrcoef(one_answer["score"], worth)[0, 1] > 0.7

@@ -9,8 +9,7 @@ import pytest
 from scipy.special import expit
 
 from robopref.core.items import Items
-from robopref.core.preferences import Preferences
-from robopref.core.tables.cohort import PREFERENCES
+from robopref.core.preferences import COLUMNS, Preferences
 from robopref.io.locations import ROOT
 from robopref.ranking.live import LiveRanker
 from robopref.ranking.tables import rank_people
@@ -24,9 +23,7 @@ def test_it_agrees_with_the_workflow():
     for answer in answers:
         ranker.tell(*answer)
         ranker.ask()
-    table = pd.DataFrame(
-        [("1", "x", "", "answer", *one) for one in answers], columns=list(PREFERENCES.columns)
-    )
+    table = pd.DataFrame([("1", "x", "", "answer", *one) for one in answers], columns=COLUMNS)
     stimuli = Items(features=pd.DataFrame(PLACES, ["x", "y"]).to_dict())
     tables = rank_people(Preferences(table, {"x": list(PLACES)}), stimuli)
     ranks = tables["ranks"].query("ranker == 'bayes'").set_index("item")

@@ -12,8 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import ndcg_score
 
 from robopref.core.items import Items
-from robopref.core.preferences import Preferences
-from robopref.core.tables.cohort import PREFERENCES
+from robopref.core.preferences import COLUMNS, Preferences
 from robopref.ranking import metrics, rankers
 from robopref.ranking.bradley_terry import PRIOR_DEVIATION, bradley_terry
 from robopref.ranking.comparisons import Comparisons
@@ -90,7 +89,7 @@ def test_tables_tie_despite_rounding_and_score_each_person_by_their_own_target()
     places = {name: {"f": float(place)} for place, name in enumerate("abc")}
     stimuli = Items(features=places, targets={"x": {"1": "a", "2": "c"}})
     tables = rank_people(
-        Preferences(pd.DataFrame(rows, columns=list(PREFERENCES.columns)), {"x": list("abc")}),
+        Preferences(pd.DataFrame(rows, columns=COLUMNS), {"x": list("abc")}),
         stimuli,
     )
     ranks, scores = (tables[n].query("ranker == 'borda_confidence'") for n in ("ranks", "scores"))
@@ -144,7 +143,7 @@ def test_awkward_graphs_give_finite_scores_and_wide_errors(rows, order, unsure):
 def test_anonymous_answers_rank_the_population_alone():
     rows = [("", "x", "", "answer", "a", "b", p) for p in (1.0, 1.0, 1.0, 0.0)]
     preferences, candidates = (
-        pd.DataFrame(rows, columns=list(PREFERENCES.columns)),
+        pd.DataFrame(rows, columns=COLUMNS),
         {"x": ["a", "b"]},
     )
     scores = rank_population(Preferences(preferences, candidates))["score"]

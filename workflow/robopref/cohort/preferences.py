@@ -7,9 +7,9 @@ import pandas as pd
 from robopref.core.errors import truncated_list
 from robopref.core.frames import Tables
 from robopref.core.ids import ANONYMOUS, natural
-from robopref.core.preferences import Preferences
+from robopref.core.preferences import COLUMNS, Preferences
 from robopref.core.status import FAILED, Outcome, Status, included
-from robopref.core.tables.cohort import PARTICIPANTS, PREFERENCES
+from robopref.core.tables.cohort import PARTICIPANTS
 from robopref.eeg.decoded import Decoded, SignalQuality
 from robopref.eeg.tables import decoding_tables, eeg_feedback
 from robopref.study.checked import CheckedStudy
@@ -27,8 +27,7 @@ def collect_preferences(
     feedback = study.respelt(eeg_feedback(decoded), "better", "worse")
     from_eeg = feedback[feedback["better"] != ""]
     from_eeg = from_eeg.rename(columns={"better": "item_a", "worse": "item_b", "p_agree": "p_a"})
-    columns = list(PREFERENCES.columns)
-    table = pd.concat([from_eeg[columns], study.answered(people | {ANONYMOUS})[columns]])
+    table = pd.concat([from_eeg[COLUMNS], study.answered(people | {ANONYMOUS})])
     preferences = Preferences.of(table, study.respelt(study.listed, "item"))
     signals = {outcome.participant: outcome.value for outcome in qualities if outcome.value}
     tables = {"participants": statuses, "preferences": preferences.table}

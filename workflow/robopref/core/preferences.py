@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from robopref.core.arrays import Ints
+from robopref.core.arrays import Floats, Ints
 from robopref.core.errors import InputError, suggest
 from robopref.core.frames import conform
 from robopref.core.ids import ANONYMOUS, natural
@@ -16,17 +16,30 @@ from robopref.core.tables.cohort import PREFERENCES
 
 Candidates = Mapping[str, Sequence[str]]  # each block's items
 SIDES = ("item_a", "item_b")
+COLUMNS = [name for name, column in PREFERENCES.columns.items() if not column.optional]
+ASKED_PLAINLY = {"weight": 1.0, "sided": True, "adaptive": False}  # a pair, fixed beforehand
 
 
 @dataclass(frozen=True)
 class Preferences:
-    """The rows of preferences.tsv, and the items among which each block's people chose."""
+    """The rows of preferences.tsv, and the items among which each block's people chose.
+
+    The table needs only `COLUMNS`. It is given four more, which say how each pair was asked:
+
+    - Rows with one `ranking` number are a single act of one named person. They cannot contradict
+      one another, so they are held out or resampled together, and show nothing of consistency.
+    - `weight` multiplies a row's log likelihood wherever rows are taken to be independent.
+    - Only `sided` rows can show a bias toward `item_a`. The others get no side term.
+    - `adaptive` pairs depend on earlier answers. Likelihoods stay valid, but raw shares of wins
+      do not estimate what they would in a fixed design.
+    """
 
     table: pd.DataFrame
     candidates: Candidates
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "table", conform(PREFERENCES, self.table))
+        table = conform(PREFERENCES, self.table).fillna(ASKED_PLAINLY)
+        object.__setattr__(self, "table", table.astype({"sided": bool, "adaptive": bool}))
         if not self.table["p_a"].between(0, 1).all():
             raise InputError("The preferences", "p_a is no probability", "Keep it from 0 to 1.")
         for block, rows in self.table.groupby("block"):
@@ -46,6 +59,15 @@ class Preferences:
         blocks = sorted(table["block"].unique(), key=natural)
         candidates = {block: sorted(items.get_group(block), key=natural) for block in blocks}
         return cls(table.iloc[order], candidates)
+
+
+def ranking_weight(items: Floats) -> Floats:
+    """The weight of each pair from a ranking of so many items.
+
+    In a random ranking of k items, an item's number of wins has the variance (k² - 1) / 12. Over
+    k - 1 independent answers it has (k - 1) / 4. The weight is the ratio of the two.
+    """
+    return 3 / (items + 1)
 
 
 def headline(table: pd.DataFrame) -> pd.DataFrame:

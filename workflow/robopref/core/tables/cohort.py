@@ -1,6 +1,17 @@
 """People and their preferences."""
 
-from robopref.core.schema import BLOCK, DECODER, FEEDBACK, PARTICIPANT, number, table, text
+from robopref.core.schema import (
+    BLOCK,
+    DECODER,
+    FEEDBACK,
+    PARTICIPANT,
+    boolean,
+    integer,
+    number,
+    optional,
+    table,
+    text,
+)
 
 PARTICIPANTS = table(
     "participants",
@@ -19,6 +30,18 @@ PREFERENCES = table(
     item_a=text("One item of the pair"),
     item_b=text("The other"),
     p_a=number("The probability that `item_a` is preferred"),
+    **optional(
+        ranking=integer("The same number for all pairs that were broken out of one ranking"),
+        weight=number(
+            "How many independent answers the row is worth: 1, or 3 / (k + 1) for a pair from a "
+            "ranking of k items"
+        ),
+        sided=boolean(
+            "Whether `item_a` was shown first or on the left, or was claimed to be better. It is "
+            "False where the file does not say, as with `winner,loser` and rankings"
+        ),
+        adaptive=boolean("Whether the pair was chosen in the light of earlier answers"),
+    ),
 )
 
 TABLES = (PARTICIPANTS, PREFERENCES)
