@@ -39,5 +39,8 @@ dependencies:
   - pip=26.2.1
   - pip:
       - choix==0.4.1
+      - flask==3.1.3
       - playwright==1.66.1
+      - pylsl==1.18.6
       - pyxdf==1.17.5
+      - waitress==3.0.2
