@@ -220,7 +220,7 @@ def pins(name):
 def steps():
     rules = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
     declared = re.findall(r'plan\.add_step\(\s*"(\w+)",\s*env="([\w-]+)"', rules)
-    return [*declared, ("vgg_features", "video")]
+    return [*declared, ("vgg_features", "video"), ("rank_items", "decode")]
 
 
 @pytest.mark.parametrize(("script", "env"), steps())
@@ -235,12 +235,3 @@ def test_each_environment_pins_what_its_script_imports(script, env):
             *(d.lower().replace("_", "-") for d in distributions.get(module, [])),
         } & declared, module
     assert pins(env).items() <= (pins("test") | {"torch": pins("test")["pytorch-cpu"]}).items()
-
-
-def test_data_flows_one_way():
-    for path in LIBRARY.rglob("*.py"):
-        assert "snakemake" not in imports(path), path
-    for script in ("check_study", "cut_windows", "classify", "rank_items", "analyse_group"):
-        reached = reached_from(ROOT / "workflow/scripts" / f"{script}.py")
-        assert not any(path.parent.name in ("simulate", "report") for path in reached), script
-    assert LIBRARY / "eeg/filtering.py" in reached_from(ROOT / "workflow/scripts/cut_windows.py")

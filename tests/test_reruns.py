@@ -48,6 +48,12 @@ class Project:
         snakemake(self.folder / "clean", self.study, self.folder / "clean/out", root=self.code)
         return all_tables(self.folder / "clean/out")
 
+    def named_target(self, change):
+        """A table that the change alters, by its absolute path or a relative one."""
+        names = ["decoding/scores.tsv", "decoding/predictions.tsv"]
+        names = ["ranking/ranks.tsv", "group/people.tsv"] if change == "answer" else names
+        return f"{self.random.choice([self.results, 'out', './out'])}/{self.random.choice(names)}"
+
     def recordings(self):
         return sorted(self.study.glob("eeg/*.edf"))
 
@@ -102,7 +108,10 @@ class Project:
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_random_changes(tmp_path, seed):
-    """The two seeds share out the kinds of change. Before some, Snakemake's records are deleted."""
+    """The two seeds share out the kinds of change. Before some, Snakemake's records are deleted.
+
+    After each, one table is asked for by name, and must be as the whole run then leaves it.
+    """
     changes = [
         "replace_keeping_size_and_time",
         "rename",
@@ -122,7 +131,13 @@ def test_random_changes(tmp_path, seed):
         before, expected = all_tables(project.results), getattr(project, change)()
         if project.random.random() < 0.5 or change == "withdraw":
             shutil.rmtree(tmp_path / ".snakemake")
-        ran = jobs(project.run())
+        named = project.named_target(change)
+        ran = jobs(project.run(named))
+        early = {
+            name: text for name, text in all_tables(project.results).items() if named.endswith(name)
+        }
+        ran += jobs(project.run())
+        assert early.items() <= all_tables(project.results).items(), (change, named)
         assert tuple(ran[rule] for rule in PERSONAL) == expected, change
         assert (all_tables(project.results) == before) == (change == "fail_the_check_once"), change
     assert all_tables(project.results) == project.clean_tables()

@@ -4,7 +4,7 @@ from robopref.core.tables import ranking
 
 step = plan.add_step(
     "rank_items",
-    env="rank",
+    env="rank" if not plan.settings["rankers"] else "decode",  # one file may hold decoders too
     settings=["ranking", "rankers", "seed"],
     tables=ranking.TABLES,
     gathers=True,

@@ -25,8 +25,9 @@ def conform(schema: TableSchema, frame: pd.DataFrame, axes: int = 0) -> pd.DataF
     if len(frame) and (missing := [name for name in needed if name not in frame]):
         typed(schema, frame)  # a mistyped name says more than the missing one
         raise SchemaError(f"{schema.path} lacks the column '{missing[0]}'.")
-    for name in frame:
+    for name in frame.columns.difference(headings):
         declared(schema, name)
+        raise SchemaError(f"{schema.path} has '{name}', but not the columns numbered before it.")
     return typed(schema, frame.reindex(columns=headings).reset_index(drop=True))
 
 
