@@ -1,12 +1,10 @@
 """Is it the brain? Control decoders, what a decoder responds to, and how it learns."""
 
-from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from robopref.core import notes
 from robopref.core.arrays import Floats
 from robopref.eeg.auc import Auc, within_fold_auc
 from robopref.eeg.decoded import CurvePoint, Pattern
@@ -17,8 +15,6 @@ from robopref.eeg.folds import FOLDS
 from robopref.eeg.labels import thinned
 from robopref.eeg.windows import Windows
 
-MATCHED = 0.05  # a control matches the decoder if its AUC is at most this much lower
-LEVEL = 0.01  # and if it beats chance at this level
 EVOKED_SITES = ("FCz", "Cz", "Fz", "CPz", "Pz")  # the paper shows the first
 TOPOGRAPHY_S = (0.1, 0.25, 0.4, 0.6, 0.8)  # the edges of the stretches that are mapped
 
@@ -42,15 +38,6 @@ def judge(scores: Floats, table: pd.DataFrame, cross_validated: bool = True) -> 
     rows = (table["has_statement"] & table["truth"].notna()).to_numpy()
     truth, folds = table["truth"].to_numpy()[rows], table["fold"].to_numpy()[rows]
     return within_fold_auc(scores[rows], truth, folds, cross_validated)
-
-
-def flags(auc: float, judged: Mapping[str, Auc]) -> Iterator[str]:
-    """The reasons to doubt that a decoder of this AUC reads the response to the statement."""
-    for name, note in notes.MATCHED_BY.items():
-        if name in judged and judged[name].p_value < LEVEL and judged[name].value >= auc - MATCHED:
-            yield note
-    if "others" in judged and judged["others"].p_value > 1 - LEVEL and judged["others"].value < 0.4:
-        yield notes.MARKERS_SWAPPED
 
 
 def curve_point(decoder: str, share: float, scores: Floats, table: pd.DataFrame) -> CurvePoint:

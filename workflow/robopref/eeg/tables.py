@@ -10,7 +10,7 @@ from robopref.core.methods import HEADLINE_DECODER
 from robopref.core.tables import decoding
 from robopref.eeg.averages import averages
 from robopref.eeg.decoded import Decoded, SignalQuality
-from robopref.eeg.sanity import flags
+from robopref.eeg.doubts import flags
 from robopref.eeg.scores import compare_decoders, score_predictions
 
 CONTROLS = ("eyes", "baseline", "others")

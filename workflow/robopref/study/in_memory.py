@@ -109,7 +109,9 @@ def by_participant(given: Mapping[Any, Value]) -> dict[str, Value]:
 def study_of_comparisons(tables: Sequence[pd.DataFrame]) -> CheckedStudy:
     """A study of EEG alone, from each person's comparisons."""
     none = pd.DataFrame(columns=["participant", "block", "item", *SIDES, "p_a"])
-    study = CheckedStudy(Findings(), none, pd.DataFrame(), none[["block", "item"]])
+    study = CheckedStudy(
+        Findings(), none.drop(columns="item"), pd.DataFrame(), none[["block", "item"]]
+    )
     study.items = spellings(item for t in tables for item in (*t["better"], *t["worse"]))
     study.blocks = spellings(block for table in tables for block in table["block"])
     return study
