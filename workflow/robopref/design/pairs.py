@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
-import networkx as nx
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 Pair = tuple[int, int]  # the smaller number first
 
@@ -55,11 +55,11 @@ def all_pairs(items: int, rng: np.random.Generator) -> Iterator[Pair]:
 
 def _flaws(hand: list[Pair], items: int) -> tuple[int, int]:
     """How many links and different pairs are missing, and how unevenly the items are shown."""
-    shown, linked = Counter(chain.from_iterable(hand)), nx.utils.UnionFind()
+    shown = Counter(chain.from_iterable(hand))
+    linked = DisjointSet(shown)
     for pair in hand:
-        linked.union(*pair)
-    gaps = len({linked[item] for item in shown}) - 1
-    gaps += max(0, min(items, len(hand) + 1) - len(shown))
+        linked.merge(*pair)
+    gaps = linked.n_subsets - 1 + max(0, min(items, len(hand) + 1) - len(shown))
     gaps += _unevenness(Counter(hand), items * (items - 1) // 2)
     return gaps, _unevenness(shown, items) if len(hand) >= items else 0
 
