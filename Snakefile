@@ -38,6 +38,7 @@ include: "workflow/rules/ranking.smk"
 include: "workflow/rules/group.smk"
 include: "workflow/rules/truth.smk"
 include: "workflow/rules/planner.smk"
+include: "workflow/rules/design.smk"
 include: "workflow/rules/report.smk"
 
 

@@ -78,6 +78,11 @@ demo:
   blocks: 6
   respondents: 43
 
+design:
+  participants: 20
+  comparisons: 9
+  repeats: 0
+
 planner:
   accuracy: 0.78
   confidence: true

@@ -53,7 +53,7 @@ def test_pairs_are_connected_equally_frequent_and_counterbalanced(seed):
 
 def test_every_pair_meets_every_place_and_every_block_follows_every_other():
     rows = schedule(4, participants=12, comparisons=6, blocks=4)
-    places = pd.crosstab(rows["pair"], (rows["comparison"] - 1) % 6)
+    places = pd.crosstab(rows["pair"].astype(str), (rows["comparison"] - 1) % 6)
     assert (places == 2).all(axis=None)
     orders = rows.groupby("participant")["block"].unique()
     assert set(Counter(step for order in orders for step in pairwise(order)).values()) == {3}

@@ -398,6 +398,32 @@ properties:
         maximum: 1000000
         default: 43
 
+  design:
+    description: The schedule that the `design` target writes, and that `robopref collect` follows.
+    type: object
+    additionalProperties: false
+    properties:
+      participants:
+        description: How many participants to schedule.
+        type: integer
+        minimum: 1
+        default: 20
+      comparisons:
+        description: >-
+          The comparisons for each participant and block. It takes one fewer than there are items
+          to link all items for each person.
+        type: integer
+        minimum: 1
+        maximum: 1000
+        default: 9
+      repeats:
+        description: >-
+          How many of those are asked again at the block's end with their sides exchanged, to
+          measure consistency.
+        type: integer
+        minimum: 0
+        default: 0
+
   planner:
     description: The `planner` target, which forecasts what studies of several sizes would find.
     type: object

@@ -75,7 +75,7 @@ def _claiming_first(row: Comparison) -> list[Tally]:
 def _favouring(a: Item, b: Item, who: Hashable) -> list[Tally]:
     """What changes when `a` and not `b` is put on the left, or is claimed to be better."""
     pair = ("pair", min(a, b), max(a, b)), 1 if a < b else -1, FIRM
-    items = [(("item", a), 1, SOFT), (("item", b), -1, SOFT)]
+    items: list[Tally] = [(("item", a), 1, SOFT), (("item", b), -1, SOFT)]
     return [pair, *items, (("own", who, a), 1, SOFT), (("own", who, b), -1, SOFT)]
 
 

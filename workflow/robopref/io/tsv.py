@@ -16,7 +16,7 @@ FORMULA = r"'*[=+\-@]"
 NUMBER = r"[+-][0-9]+(?:\.[0-9]+)?"
 
 
-def write(path: str | Path, table: pd.DataFrame) -> None:
+def write(path: str | Path, table: pd.DataFrame, separator: str = "\t") -> None:
     """Write any table, such as a figure's. Missing numbers and empty text become `n/a`."""
     safe = table.copy()
     for name, column in table.items():
@@ -26,7 +26,9 @@ def write(path: str | Path, table: pd.DataFrame) -> None:
             safe[name] = _as_text(column.astype("str")).replace("", None)
     safe.columns = _as_text(pd.Series(table.columns, dtype="str"))
     with writing(path) as partial:
-        safe.to_csv(partial, sep="\t", index=False, na_rep=NOT_APPLICABLE, float_format="%.10g")
+        safe.to_csv(
+            partial, sep=separator, index=False, na_rep=NOT_APPLICABLE, float_format="%.10g"
+        )
 
 
 def write_tables(

@@ -42,6 +42,8 @@ class Announcements:
                     say(f"\n{stopped}{reason.rstrip()}")
         if "planner" in targets and (results / "planner" / "plan.svg").exists():
             say(f"\nPlan: {(results / 'planner' / 'plan.svg').absolute()}")
+        elif "design" in targets and (schedule := results / "design" / "schedule.csv").exists():
+            say(f"\nSchedule: {schedule.absolute()}")
         elif self.run.is_complete():
             simulated = " (simulated data)" if self.plan.settings["simulated"] else ""
             say(f"\n{self.summary.read_text('utf-8')}")
