@@ -13,6 +13,7 @@ from robopref.io.results import read_results
 from robopref.ranking.tables import ranking_tables
 from robopref.report.page import Study, render
 from robopref.report.results import Results
+from robopref.trajectories.measure import measure
 from robopref.trajectories.tables import path_table
 
 RUN = {
@@ -30,7 +31,7 @@ def report(folder, out, movies=None, processes=1, **settings):
     """The path of the page, which has figures/ and tables/ beside it."""
     checked, chosen = stages.checked(folder, **settings), stages.found(folder, **settings)[1]
     assert not checked.findings.blockers
-    results = written(_tables(checked, *stages.stimuli(folder), chosen), out / "tables")
+    results = written(_tables(checked, stages.read(folder), chosen), out / "tables")
     study, results.movies = Study("study", chosen, checked, RUN), movies or {}
     with tempfile.TemporaryDirectory() as staging:
         rendered = render(study, results, Path(staging), out / "figures/.record", processes)
@@ -44,7 +45,8 @@ def written(tables, folder):
     return Results(read_results(folder))
 
 
-def _tables(checked, stimuli, timings, settings):
+def _tables(checked, read, settings):
+    stimuli = measure(read)[0]
     preferences, collected = collect_preferences(checked)
     ranked = ranking_tables(preferences, stimuli, settings["ranking"]["borrow"], settings["seed"])
     made = [
@@ -53,4 +55,4 @@ def _tables(checked, stimuli, timings, settings):
         (group.ANALYSIS, analyse_group(preferences, stimuli, {}, settings)),
     ]
     tables = {schema.name: own[schema.key] for schemas, own in made for schema in schemas}
-    return tables | {"stimuli/paths": path_table(stimuli, timings["item"])}
+    return tables | {"stimuli/paths": path_table(read.trajectories)}

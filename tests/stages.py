@@ -47,11 +47,15 @@ def windows(folder, **settings):
     return read_windows(files, settings)
 
 
-def stimuli(folder):
+def read(folder):
     inventory, findings = found(folder)[0], Findings()
     read = read_stimuli(inventory.files("blocks", "features", "trajectories", "scenes"), findings)
     assert not findings.blockers
-    return measure(read)
+    return read
+
+
+def stimuli(folder):
+    return measure(read(folder))
 
 
 def decode(folder, **settings):

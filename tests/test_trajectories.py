@@ -9,6 +9,7 @@ from lab import put, straight_path
 from robopref.core.items import path_distance
 
 EPOCH = 1_700_000_000
+WAITS = ("waiting before the motion", "waiting after the motion")
 QUATERNION = {"qw": 1.0, "qx": 0.0, "qy": 0.0, "qz": 0.0}
 
 
@@ -26,7 +27,7 @@ def assert_same(folder, millimetres, share, **files):
     assert set(stimuli.paths) == {"clean", "a"}
     assert path_distance(stimuli.paths["a"], stimuli.paths["clean"]) < millimetres / 1000
     features = stimuli.motion[""]
-    for name in features["a"].keys() - {"peak squared jerk"}:
+    for name in features["a"].keys() - {"peak squared jerk", *WAITS}:
         assert features["a"][name] == pytest.approx(
             features["clean"][name], rel=share, abs=millimetres / 500
         ), name
@@ -197,7 +198,7 @@ def test_a_target_for_one_person_overrides_everyones(tmp_path):
             "line 3: block 'all' already has the target 'a'",
         ),
         ("blocks.csv", "item,role,scene\na,target,desk\n", "Add stimuli/scenes/desk.yaml"),
-        ("scenes/desk.yaml", "goal: [1, 2]\n", "goal: cannot be read"),
+        ("scenes/desk.yaml", "goal: [1]\n", "goal: cannot be read"),
         ("scenes/desk.yaml", "object: []\n", "Did you mean 'objects'?"),
         ("features.csv", "item,u\na,1\nA,2\n", "line 3: describes 'A' a second time"),
     ],

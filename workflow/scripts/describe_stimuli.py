@@ -7,12 +7,10 @@ from robopref.io import store, tsv
 from robopref.study.files import as_files
 from robopref.study.stimuli import read_stimuli
 from robopref.trajectories.measure import measure
-from robopref.trajectories.tables import path_table, target_table
+from robopref.trajectories.tables import stimulus_tables
 
 # check_study has already reported whatever the readers find.
 read = read_stimuli(as_files(job.params.files), Findings())
 stimuli, timings = measure(read)
 store.save(job.output.stimuli, stimuli)
-paths, targets = path_table(stimuli, timings["item"]), target_table(read.blocks)
-tables = {"trajectories": timings, "paths": paths, "targets": targets}
-tsv.write_tables(job.output, TABLES, tables)
+tsv.write_tables(job.output, TABLES, stimulus_tables(read, stimuli, timings))

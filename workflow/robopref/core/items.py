@@ -1,6 +1,7 @@
 """What is known about the items, in the form that decoding, ranking and the group analysis use."""
 
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -18,7 +19,7 @@ class Items:
 
     targets: dict[str, dict[str, str]] = field(default_factory=dict)  # block, participant or ""
     scenes: dict[str, str] = field(default_factory=dict)  # block: scene
-    paths: Vectors = field(default_factory=dict)  # (points, 3), evenly spaced in time
+    paths: Vectors = field(default_factory=dict)  # (points, 3 · robots), evenly spaced in time
     motion: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)  # scene, item
     features: dict[str, dict[str, float]] = field(default_factory=dict)
     embeddings: dict[str, dict[str, float]] = field(default_factory=dict)
@@ -43,10 +44,13 @@ class Items:
 
     def values(self, block: str, items: Sequence[str], source: str) -> pd.DataFrame | None:
         """A source's features (items, d) as they were measured, if it covers all the items."""
-        motion = self.motion.get(self.scenes.get(normalise_id(block), ""), {})
-        known = {"trajectories": motion, "features": self.features, "video": self.embeddings}[
-            source
-        ]
+        in_scene = self.motion.get(self.scenes.get(normalise_id(block), ""), {})
+        motion = ChainMap(in_scene, self.motion.get("", {}))
+        known: Mapping[str, dict[str, float]] = {
+            "trajectories": motion,
+            "features": self.features,
+            "video": self.embeddings,
+        }[source]
         if not all(normalise_id(item) in known for item in items):
             return None
         return pd.DataFrame([known[normalise_id(item)] for item in items]).dropna(axis=1)
@@ -60,7 +64,8 @@ class Items:
         """
         for source in sources:
             if (table := self.values(block, items, source)) is not None:
-                table = table.loc[:, table.std(ddof=0) > 1e-9 * table.abs().max()]
+                rounding = 1e-5 if source == "trajectories" else 1e-9
+                table = table.loc[:, table.std(ddof=0) > rounding * table.abs().max()]
                 table -= table.mean()
                 if table.shape[1]:
                     return source, table / table.std(ddof=0) if source == "trajectories" else table

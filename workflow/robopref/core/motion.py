@@ -15,11 +15,16 @@ class Signal:
 
 @dataclass(frozen=True)
 class Trajectory:
-    """The end effector's position, with its quaternion (w, x, y, z) and the joints if logged."""
+    """A position (x, y, z), with its quaternion (w, x, y, z) and the joints if they were logged.
+
+    With several `robots`, their positions stand side by side, and there is nothing else.
+    """
 
     position: Signal
     orientation: Signal | None = None
     joints: Signal | None = None
+    joint_names: tuple[str, ...] = ()
+    robots: tuple[str, ...] = ("",)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """stimuli/scenes/: the table, the goal and the objects round a trajectory."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,29 +20,36 @@ def read_scenes(files: Sequence[File], findings: Findings) -> dict[str, Scene]:
     """Each scene by its folded name."""
     scenes = {}
     for name, file in by_stem(files, findings).items():
-        scenes[normalise_id(name)] = (
-            Scene()
-        )  # a faulty scene is reported once, not also as a missing one
+        scenes[normalise_id(name)] = Scene()  # a faulty one is not also called missing
         with findings.collecting():
-            scenes[normalise_id(name)] = _scene(file)
+            scenes[normalise_id(name)] = _scene(read_yaml(file), file.name)
     return scenes
 
 
-def _scene(file: File) -> Scene:
-    given = _keys(read_yaml(file), ("table", "goal", "objects"), file.name)
+def as_scene(given: Scene | Mapping[str, Any] | str | Path | None) -> Scene:
+    """A scene from its file, or from a dictionary with that file's keys."""
+    if isinstance(given, str | Path):
+        return _scene(read_yaml(File(str(given), str(given))), str(given))
+    return given if isinstance(given, Scene) else _scene(given or {}, "scene")
+
+
+def _scene(content: Any, place: str) -> Scene:
+    given = _keys(content, ("table", "goal", "objects"), place)
     table, goal, objects = given.get("table"), given.get("goal"), given.get("objects") or {}
     if isinstance(table, dict):
-        table = _keys(table, ("height",), f"{file.name}, table").get("height")
-    if not isinstance(objects, dict):
-        listed = [_keys(entry, OBJECT_KEYS, f"{file.name}, objects") for entry in objects]
+        table = _keys(table, ("height",), f"{place}, table").get("height")
+    if not isinstance(objects, dict | list):
+        raise InputError(f"{place}, objects", "is no list", "Give each object a `position`.")
+    if isinstance(objects, list):
+        listed = [_keys(entry, OBJECT_KEYS, f"{place}, objects") for entry in objects]
         objects = {str(entry.get("name", number)): entry for number, entry in enumerate(listed, 1)}
         if len(objects) < len(listed):
-            raise InputError(file.name, "has two objects of one name", "Rename one.")
+            raise InputError(place, "has two objects of one name", "Rename one.")
     return Scene(
-        float(_numbers(table, 1, f"{file.name}, table")[0]) if table else None,
-        _numbers(goal, 3, f"{file.name}, goal") if goal else None,
+        _length(table, f"{place}, table") if table is not None else None,
+        _point(goal, f"{place}, goal") if goal is not None else None,
         {
-            name: _obstacle(entry, f"{file.name}, object '{name}'")
+            str(name): _obstacle(entry, f"{place}, object '{name}'")
             for name, entry in objects.items()
         },
     )
@@ -50,9 +58,9 @@ def _scene(file: File) -> Scene:
 def _obstacle(content: Any, place: str) -> Obstacle:
     given = _keys(content, OBJECT_KEYS, place)
     return Obstacle(
-        _numbers(given.get("position"), 3, f"{place}, position"),
-        _numbers(given.get("size", [0, 0, 0]), 3, f"{place}, size"),
-        float(_numbers(given.get("radius", 0), 1, f"{place}, radius")[0]),
+        _point(given.get("position"), f"{place}, position"),
+        _point(given.get("size", [0, 0, 0]), f"{place}, size"),
+        _length(given.get("radius", 0), f"{place}, radius"),
     )
 
 
@@ -67,7 +75,13 @@ def _keys(content: Any, allowed: Sequence[str], place: str) -> Mapping[str, Any]
     return content
 
 
-def _numbers(content: Any, size: int, place: str) -> Floats:
-    cure = "Give one number, in metres." if size == 1 else "Give it as [x, y, z], in metres."
-    with unreadable_as(place, cure):
-        return np.asarray_chkfinite(content, dtype=float).reshape(size)
+def _length(content: Any, place: str) -> float:
+    with unreadable_as(place, "Give one number, in metres."):
+        return float(np.asarray_chkfinite(content, dtype=float).item())
+
+
+def _point(content: Any, place: str) -> Floats:
+    """A point (x, y, z), whose z is NaN if the scene is a floor plan."""
+    with unreadable_as(place, "Give it as [x, y, z] or [x, y], in metres."):
+        point = np.asarray_chkfinite(content, dtype=float)
+        return np.append(point, np.nan) if point.shape == (2,) else point.reshape(3)

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from statistics import median_low
 
 import numpy as np
+import pandas as pd
 
 from robopref.core.arrays import Floats
 from robopref.core.errors import Findings, InputError, truncated_list
@@ -56,6 +57,13 @@ def trajectories_of(
     return trajectories
 
 
+def as_trajectory(name: str, frame: pd.DataFrame) -> Trajectory:
+    """The same from a data frame."""
+    cells = [column.astype("str").fillna("").tolist() for _, column in frame.items()]
+    lines = list(range(2, len(frame) + 2))
+    return _trajectory([Table(name, list(map(str, frame.columns)), cells, lines)])
+
+
 def _item(file: File, files: Sequence[File]) -> str:
     """The item of `a.csv`, of `a_pose.csv` beside `a_joints.csv`, and of `a/pose.csv`."""
     if PART_OF_ITEM.fullmatch(f"_{file.stem}") and len(PurePosixPath(file.name).parts) > 3:
@@ -92,7 +100,7 @@ def _trajectory(tables: Sequence[Table]) -> Trajectory:
     ):
         what = f"does not overlap in time with {tables[-1].name}"
         raise InputError(tables[0].name, what, "Export both with the same clock.")
-    return Trajectory(**signals)
+    return Trajectory(signals["position"], signals.get("orientation"), joints)
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -1,80 +1,141 @@
-"""Named features of a trajectory in its scene (EEG paper, III-B). docs/methods.md lists them."""
+"""Named features of a trajectory in its scene (EEG paper, III-B); see docs/trajectories.md."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from robopref.core.arrays import Floats
 from robopref.core.motion import Obstacle, Scene, Trajectory
-from robopref.trajectories.paths import derivatives, resample
+from robopref.trajectories.formation import formation_features
+from robopref.trajectories.kinematics import kinematic_features
+from robopref.trajectories.paths import Timing, derivatives, lengths, timing_of
 
 THIRDS = ("first third", "middle third", "last third")
 UP = np.array([0.0, 0.0, 1.0])
-SUMMARIES: dict[str, Callable[[Floats], float]] = {"mean": np.mean, "least": np.min, "peak": np.max}
+SUMMARIES: dict[str, Callable[..., Floats]] = {"mean": np.mean, "least": np.min, "peak": np.max}
+GROUND = 0.001  # metres: a robot whose z stays this near zero drives, and has no reach
+DECIMALS = 7  # a straight path's curvature is 0, not a rounding error that z-scoring would magnify
 
-Courses = Iterator[tuple[str, str, Floats]]  # a summary, a quantity, and its course along the path
+Features = dict[str, float]
+Courses = Iterator[tuple[str, str, Floats]]  # a summary, a quantity, and its course (steps, ...)
 
 
-def path_features(
-    trajectory: Trajectory, span: tuple[float, float], scenes: Mapping[str, Scene]
-) -> dict[str, dict[str, float]]:
+@dataclass(frozen=True)
+class Motion:
+    """A trajectory from setting out to arriving, smoothed."""
+
+    trajectory: Trajectory
+    timing: Timing
+    states: Floats  # (4, steps, robots, 3): position, velocity, acceleration and jerk
+
+    @classmethod
+    def of(cls, trajectory: Trajectory) -> "Motion":
+        """Trim and smooth."""
+        timing = timing_of(trajectory.position)
+        states = derivatives(trajectory.position, timing.span)
+        return cls(trajectory, timing, states.reshape(*states.shape[:2], -1, 3))
+
+    def own_features(self) -> Features:
+        """The features that need no scene. Of several robots' own, it is the mean."""
+        (start, end), robots = self.timing.span, self.states.shape[2]
+        each = [kinematic_features(self.states[:, :, n], end - start) for n in range(robots)]
+        features: dict[str, SupportsFloat] = {
+            "duration": end - start,
+            "waiting before the motion": self.timing.wait_before,
+            "waiting after the motion": self.timing.wait_after,
+            **{name: sum(own[name] for own in each) / robots for name in each[0]},
+        }
+        if robots > 1:
+            features |= formation_features(*self.states[:2])
+        if joints := self.trajectory.joints:
+            angles, speeds = derivatives(joints, self.timing.span)[:2]
+            features["mean joint speed"] = np.abs(speeds).mean()
+            features["peak joint speed"] = np.abs(speeds).max()
+            features |= _summarised(self._arm(angles), whole=False)
+        if orientation := self.trajectory.orientation:
+            quaternions = derivatives(orientation, self.timing.span)
+            features |= _summarised(_attitude(*quaternions[:2]))
+        return _rounded(features | _summarised(self._progress(), whole=False))
+
+    def scene_features(self, scene: Scene) -> Features:
+        """The features that the scene adds."""
+        positions = self.states[0]
+        features = _summarised(_surroundings(positions, scene))
+        if scene.goal is not None:
+            left = _distance(positions[-1] - scene.goal)
+            features["final distance to the goal"] = float(left.mean())
+        return _rounded(features)
+
+    def _progress(self) -> Courses:
+        yield "mean", "speed", lengths(self.states[1])
+        for number, axis in enumerate("xyz"):
+            yield "mean", axis, self.states[0, ..., number]
+
+    def _arm(self, angles: Floats) -> Courses:
+        names = self.trajectory.joint_names or range(1, angles.shape[1] + 1)
+        for name, course in zip(names, angles.T, strict=True):
+            yield "mean", f"angle of joint {name}", course
+        if np.abs(self.states[0, ..., 2]).max() > GROUND:
+            yield "peak", "reach", lengths(self.states[0, ..., :2])
+
+
+def path_features(trajectory: Trajectory, scenes: Mapping[str, Scene]) -> dict[str, Features]:
     """For each scene, the features that it and the logged signals allow."""
-    path = resample(trajectory.position, span)
-    velocity, acceleration, jerk = (derivatives(trajectory.position, span) ** 2).sum(axis=-1)
-    own = {
-        "mean squared velocity": float(velocity.mean()),
-        "mean squared acceleration": float(acceleration.mean()),
-        "mean squared jerk": float(jerk.mean()),
-        "peak squared jerk": float(jerk.max()),
-    }
-    if trajectory.joints:
-        speeds = np.abs(derivatives(trajectory.joints, span)[0])
-        own |= {"mean joint speed": float(speeds.mean()), "peak joint speed": float(speeds.max())}
-    own |= _by_thirds(_posture(trajectory, span, path))
-    return {name: own | _by_thirds(_surroundings(path, scene)) for name, scene in scenes.items()}
+    own = (motion := Motion.of(trajectory)).own_features()
+    return {name: own | motion.scene_features(scene) for name, scene in scenes.items()}
 
 
 def clearance(path: Floats, obstacle: Obstacle) -> Floats:
     """The distance from each point (..., 3) to the obstacle's surface; zero inside it."""
     outside = np.maximum(np.abs(path - obstacle.position) - obstacle.size / 2, 0)
-    return np.asarray(np.maximum(np.linalg.norm(outside, axis=-1) - obstacle.radius, 0))
+    return np.asarray(np.maximum(_distance(outside) - obstacle.radius, 0))
 
 
 def tilt(quaternions: Floats) -> Floats:
     """How far a carried object leans, in radians, taking it to be upright at the start."""
-    turns = Rotation.from_quat(quaternions, scalar_first=True)
-    return np.asarray(np.arccos(np.clip((turns * turns[0].inv()).apply(UP) @ UP, -1, 1)))
+    turns = Rotation.from_quat(quaternions, scalar_first=True).as_matrix()
+    up = turns @ (UP @ turns[0])
+    return np.asarray(np.arctan2(lengths(up[:, :2]), up[:, 2]))
 
 
-def _by_thirds(courses: Courses) -> dict[str, float]:
-    return {
-        f"{summary} {name}, {third}": float(SUMMARIES[summary](part))
-        for summary, name, course in courses
-        for third, part in zip(THIRDS, np.split(course, 3), strict=True)
-    }
+def _distance(offsets: Floats) -> Floats:
+    """Lengths of offsets (..., 3). What a floor plan gives no z for stands at every height."""
+    return lengths(np.where(np.isnan(offsets), 0, offsets))
 
 
-def _posture(trajectory: Trajectory, span: tuple[float, float], path: Floats) -> Courses:
-    for axis, course in zip("xyz", path.T, strict=True):
-        yield "mean", axis, course
-    yield "peak", "reach", np.linalg.norm(path[:, :2], axis=1)
-    if trajectory.joints:
-        for number, angles in enumerate(resample(trajectory.joints, span).T, start=1):
-            yield "mean", f"angle of joint {number}", angles
-    if trajectory.orientation:
-        leaning = tilt(resample(trajectory.orientation, span))
-        yield "mean", "tilt", leaning
-        yield "peak", "tilt", leaning
+def _attitude(quaternions: Floats, rates: Floats) -> Courses:
+    for name, course in (("tilt", tilt(quaternions)), ("rate of rotation", 2 * lengths(rates))):
+        yield "mean", name, course
+        yield "peak", name, course
 
 
-def _surroundings(path: Floats, scene: Scene) -> Courses:
+def _surroundings(positions: Floats, scene: Scene) -> Courses:
     if scene.table is not None:
-        yield "least", "height above the table", np.subtract(path[:, 2], scene.table)
+        yield "least", "height above the table", np.subtract(positions[..., 2], scene.table)
     if scene.goal is not None:
-        yield "mean", "distance to the goal", np.linalg.norm(path - scene.goal, axis=1)
-    gaps = {name: clearance(path, obstacle) for name, obstacle in scene.objects.items()}
+        yield "mean", "distance to the goal", _distance(positions - scene.goal)
+    gaps = {name: clearance(positions, obstacle) for name, obstacle in scene.objects.items()}
     for name, course in gaps.items():
         yield "least", f"distance to {name}", course
-    if len(gaps) > 1:
-        yield "least", "distance to any object", np.stack(list(gaps.values())).min(axis=0)
+    if gaps:
+        yield "least", "distance to any object", np.minimum.reduce(list(gaps.values()))
+
+
+def _summarised(courses: Courses, whole: bool = True) -> Features:
+    """Each course over each third of the motion and, with `whole`, over all of it."""
+    features = {}
+    for summary, name, course in courses:
+        thirds = SUMMARIES[summary](course.reshape(3, -1), axis=1)
+        if whole:
+            features[f"{summary} {name}"] = float(SUMMARIES[summary](thirds))
+        for third, value in zip(THIRDS, thirds.tolist(), strict=True):
+            features[f"{summary} {name}, {third}"] = value
+    return features
+
+
+def _rounded(features: Mapping[str, SupportsFloat]) -> Features:
+    values = np.fromiter(features.values(), float).round(DECIMALS) + 0.0
+    return dict(zip(features, values.tolist(), strict=True))

@@ -1,6 +1,6 @@
 """The stimuli."""
 
-from robopref.core.schema import BLOCK, ITEM, number, table, text
+from robopref.core.schema import BLOCK, ITEM, TableSchema, number, table, text
 
 TRAJECTORIES = table(
     "stimuli/trajectories",
@@ -14,10 +14,20 @@ PATHS = table(
     "stimuli/paths",
     "Each trimmed path, at 41 even steps of its duration.",
     item=ITEM,
+    robot=text("Which of the item's robots; `n/a` if it has only one"),
     progress=number("From 0 at its beginning to 1 at its end"),
+    seconds=number("The time since the log began"),
     x=number("The position, in metres"),
     y=number("The same"),
     z=number("The same"),
+    speed=number("In metres a second"),
+)
+FEATURES = TableSchema(
+    "stimuli/features",
+    "What was [made of each trajectory](trajectories.md#features), beside the item's row of "
+    "features.csv.",
+    {"item": ITEM, "scene": text("The scene that it was measured in; `n/a` without one")},
+    others=number("A feature, in metres, seconds and radians; `n/a` if the item lacks it"),
 )
 TARGETS = table(
     "stimuli/targets",
@@ -27,4 +37,4 @@ TARGETS = table(
     item=ITEM,
 )
 
-TABLES = (TRAJECTORIES, PATHS, TARGETS)
+TABLES = (TRAJECTORIES, PATHS, FEATURES, TARGETS)
