@@ -17,3 +17,4 @@ dependencies:
   - pip=26.2.1
   - pip:
       - pyxdf==1.17.5
+      - rosbags==0.11.9

@@ -43,4 +43,5 @@ dependencies:
       - playwright==1.66.1
       - pylsl==1.18.6
       - pyxdf==1.17.5
+      - rosbags==0.11.9
       - waitress==3.0.2
