@@ -24,7 +24,7 @@ PATHS = table(
 )
 FEATURES = TableSchema(
     "stimuli/features",
-    "What was [made of each trajectory](trajectories.md#trajectory-features), beside the item's row of "
+    "Each [trajectory's features](trajectories.md#trajectory-features), beside the item's row of "
     "features.csv.",
     {"item": ITEM, "scene": text("The scene that it was measured in; `n/a` without one")},
     others=number("A feature, in metres, seconds and radians; `n/a` if the item lacks it"),
