@@ -1,10 +1,15 @@
 """Downloads, against a server on the loopback interface."""
 
 import hashlib
+import threading
+import traceback
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 import lab
+import stages
 from robopref.core.errors import InputError
 from robopref.io.download import download
 
@@ -13,8 +18,10 @@ SHA256 = hashlib.sha256(CONTENT).hexdigest()
 
 
 @pytest.fixture(autouse=True)
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("ROBOPREF_CACHE", str(tmp_path / "cache"))
+def cache(tmp_path, monkeypatch, request):
+    monkeypatch.setattr("robopref.io.download.WAITS_S", (0, 0, 0))
+    if not request.node.get_closest_marker("workflow"):  # that needs the built environments
+        monkeypatch.setenv("ROBOPREF_CACHE", str(tmp_path / "cache"))
 
 
 def test_a_verified_file_is_fetched_once_and_again_if_its_copy_rots(tmp_path, server):
@@ -48,3 +55,77 @@ def test_a_failed_download_leaves_nothing(tmp_path, server, name, sha256, words)
         download("responses/a.csv", f"{server.url}/{name}", sha256, str(tmp_path / "a"))
     assert "secret" not in str(caught.value)
     assert not [path for path in tmp_path.rglob("*") if not path.is_dir()]
+
+
+@contextmanager
+def answering(*replies):
+    """The address of a server that gives these statuses and bodies in turn, and its requests."""
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            status, body = replies[min(len(requests), len(replies) - 1)]
+            requests.append(self.path)
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as running:
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://ann:secret@127.0.0.1:{running.server_port}/secret?key=secret", requests
+        running.shutdown()
+
+
+def test_a_busy_server_is_asked_again_and_a_refusing_one_is_not(tmp_path):
+    with answering((503, b""), (429, b""), (200, CONTENT)) as (url, requests):
+        download("a.csv", url, "", str(tmp_path / "a"))
+    assert ((tmp_path / "a").read_bytes(), len(requests)) == (CONTENT, 3)
+    with answering((403, b"")) as (url, requests), pytest.raises(InputError, match="answered 403"):
+        download("a.csv", url, "", str(tmp_path / "b"))
+    assert len(requests) == 1
+
+
+@pytest.mark.parametrize("sha256", ["", SHA256])
+@pytest.mark.parametrize(
+    "page", [b"\n<!DOCTYPE html><p>Sign in", b"<?xml version='1.0'?><!-- x -->\n<HTML>", b""]
+)
+def test_a_sign_in_page_is_not_kept(tmp_path, page, sha256):
+    with answering((200, page), (200, CONTENT)) as (url, _):
+        with pytest.raises(InputError, match="in the place of the file"):
+            download("a.csv", url, sha256, str(tmp_path / "a"))
+        download("a.csv", url, sha256, str(tmp_path / "a"))
+    assert (tmp_path / "a").read_bytes() == CONTENT
+
+
+def test_no_error_holds_any_part_of_the_address(tmp_path):
+    def failure(url):
+        with pytest.raises(InputError, match="download failed") as caught:
+            download("a.csv", url, "", str(tmp_path / "a"))
+        return "".join(traceback.format_exception(caught.value, limit=0))
+
+    with answering((500, b"")) as (url, _):
+        assert "secret" not in failure(url)
+    assert "secret" not in failure("http://127.0.0.1:secret/a")
+
+
+def test_hf_endpoint_stands_in_for_hugging_face(tmp_path, server, monkeypatch):
+    lab.put(server.folder, "model/a", CONTENT)
+    monkeypatch.setenv("HF_ENDPOINT", f"{server.url}/")
+    download("a", "https://huggingface.co/model/a", SHA256, str(tmp_path / "a"))
+    assert server.requests == ["/model/a"]
+
+
+@pytest.mark.workflow
+def test_an_address_stays_in_sources_csv(tmp_path, server):
+    secret, study, cwd = "hunter" + "2x", tmp_path / "study", tmp_path / "cwd"
+    lab.put(server.folder, f"{secret}/a.csv", CONTENT)
+    url = f"{server.url}/{secret}/a.csv?token={secret}".replace("//", f"//ann:{secret}@")
+    lab.put(study, "sources.csv", f"path,url\nresponses/a.csv,{url}\n")
+    said = stages.snakemake(cwd, study, "results", "check", "--printshellcmds", "--verbose")
+    said += stages.snakemake(cwd, study, "results", "check", "--report", "page.html")
+    written = [path.read_bytes() for path in cwd.rglob("*") if path.is_file()]
+    assert CONTENT in written
+    assert not any(secret.encode() in content for content in [said.encode(), *written])

@@ -11,6 +11,7 @@ import pytest
 import lab
 import stages
 from lab import put
+from robopref.core.errors import InputError
 from robopref.core.tables.ranking import RANKS
 from robopref.group.trust import trust_scores
 from robopref.io import tsv
@@ -152,6 +153,47 @@ def test_numbers_remarks_and_row_numbers_in_features(tmp_path):
 def test_an_ambiguous_number_is_not_guessed(tmp_path):
     put(tmp_path, "stimuli/features.csv", 'item,mass\na,"1,234"\nb,7\n')
     assert "line 2: '1,234' in column 'mass'" in stages.problems(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("rows", "length"),
+    [
+        ("a;0,25;1.250\nb;1,5;980", None),
+        ("a;1;1.250\nb;2;980", None),
+        ("a;0.25;1,250\nb;1.5;980", None),
+        ("a;0.25;1.250\nb;1.5;980", 1.25),
+        ("a;0,25;1,250\nb;1,5;980", 1.25),
+        ("a;0,25;1.250,0\nb;1,5;980", 1250),
+        ("a;0,25;1.250\nb;1,5;0.5", 1.25),
+        ("a;0,25;12,5 %\nb;1,5;50%", 0.125),
+    ],
+)
+def test_a_mark_that_may_separate_thousands(tmp_path, rows, length):
+    put(tmp_path, "stimuli/features.csv", f"item;speed;length\n{rows}")
+    if length is None:
+        assert "column 'length' may be 1250 or 1.25" in stages.problems(tmp_path)
+    else:
+        assert stages.stimuli(tmp_path)[0].features["a"]["length"] == length
+
+
+def test_a_long_cell_and_a_row_that_looks_like_a_header(tmp_path):
+    rows = f"item_a\titem_b\tchoice\tlog\na\tb\ta\tx, item_a, item_b, choice, {'x' * 200_000}\n"
+    put(tmp_path, "responses/a.tsv", rows)
+    assert answers(tmp_path) == [["", "all", "a", "b", 1]]
+
+
+@pytest.mark.parametrize("link", ["eeg", "responses/b.csv", "stimuli/videos"])
+@pytest.mark.parametrize("mount_point", [False, True])
+def test_a_link_to_a_missing_drive_stops_the_run(tmp_path, link, mount_point):
+    put(study := tmp_path / "study", "responses/a.csv", CLEAN)
+    (study / link).parent.mkdir(exist_ok=True)
+    (study / link).symlink_to(tmp_path / "drive")
+    if mount_point:
+        (tmp_path / "drive").mkdir()
+    with pytest.raises(InputError, match=f"{link}: is a link to .*drive"):
+        stages.found(study)
+    (study / link).unlink()
+    assert answers(study) == ROWS
 
 
 def test_lookalike_ids_are_neither_joined_nor_split(tmp_path):

@@ -2,5 +2,7 @@
 
 from _job import job
 from robopref.io.download import download
+from robopref.study.sources import Source, with_address
 
-download(**job.params.source, destination=job.output.file)
+source = with_address(Source(**job.params.source))
+download(source.name, source.url, source.sha256, job.output.file)

@@ -32,11 +32,20 @@ class Findings:
     blockers: list[str] = field(default_factory=list)  # these stop the run
     failures: dict[str, list[str]] = field(default_factory=dict)  # these stop one participant
     notes: list[str] = field(default_factory=list)  # these stop nothing
+    doubts: list[str] = field(default_factory=list)  # nor do these, but they should be mended
+    understood: list[str] = field(default_factory=list)  # how each file was read
 
     def add(self, problem: InputError, participant: str = "") -> None:
         """Record a problem against its participant or, when it has none, against the study."""
         messages = self.failures.setdefault(participant, []) if participant else self.blockers
         messages.append(str(problem))
+
+    def add_row(self, problem: InputError, participant: str = "") -> None:
+        """Record a bad row. It fails its participant or, if it is nobody's, is left out alone."""
+        if participant:
+            self.add(problem, participant)
+        else:
+            self.doubts.append(f"Left out {problem}")
 
     def raise_any(self) -> None:
         """Raise all that would stop the run or a participant, as a library call must."""

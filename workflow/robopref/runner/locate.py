@@ -8,7 +8,7 @@ from typing import Any
 from robopref.core.errors import InputError, suggest
 from robopref.io.locations import DEMO_STUDY
 from robopref.simulate.layout import study_settings
-from robopref.study.files import File, list_files, only_one
+from robopref.study.files import File, list_files, only_one, require_target
 from robopref.study.inventory import take_inventory
 from robopref.study.settings import Settings, checked, default_settings, merged, study_settings_in
 from robopref.study.sources import Source, read_sources
@@ -44,6 +44,7 @@ def locate(overrides: Mapping[str, Any]) -> Study:
     if named == DEMO_STUDY:
         return _demo(defaults, given)
     folder = Path(named or DEFAULT_STUDY).expanduser()
+    require_target(folder, str(folder))
     if named and not folder.is_dir():
         nearby = [path.name for path in folder.parent.glob("*/")]
         cure = f"{suggest(folder.name, nearby)}Check its path."

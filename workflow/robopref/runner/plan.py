@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
 
@@ -144,8 +143,9 @@ class Plan:
         return {file.name: self.origins.get(file.path) or stamp(file.path) for file in files}
 
     def _fetched(self, source: Source) -> str:
-        key = f"{_safe(Path(source.name).name)}.{digest(Path(source.name).name, astuple(source))}"
-        self.downloads[key] = source
+        name = Path(source.name).name
+        key = f"{_safe(name)}.{digest(name, (source.name, source.url, source.sha256))}"
+        self.downloads[key] = source.without_secrets()
         path = str(self.results / "work" / "downloads" / key)
         self.origins[path] = key
         return path

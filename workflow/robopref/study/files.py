@@ -77,16 +77,32 @@ def list_files(folder: Path) -> dict[str, str]:
             name = entry.name.casefold()
             if name.startswith((".", "~$")) or name in CLUTTER:
                 continue
+            if f"{prefix}{name}".casefold().removeprefix("eeg/") in NOT_STUDY_DATA:
+                continue
+            require_target(entry.path, prefix + entry.name)
             if not entry.is_dir():
                 found[prefix + entry.name] = entry.path
-            elif f"{prefix}{name}".casefold().removeprefix("eeg/") in NOT_STUDY_DATA:
-                continue
             elif (real := os.path.realpath(entry)) not in ancestors:
                 visit(entry.path, f"{prefix}{entry.name}/", ancestors | {real})
         limits.enforce(str(folder), len(found), limits.FILES, "files", "Is it really a study?")
 
     visit(str(folder), "", frozenset([os.path.realpath(folder)]))
     return found
+
+
+def require_target(path: str | Path, name: str) -> None:
+    """Refuse a link that leads nowhere, or to an empty folder as an unmounted drive leaves one.
+
+    Its files would seem to have left the study, and their results would be deleted.
+    """
+    if not os.path.islink(path):
+        return
+    with unreadable_as(name, "Check the folder's permissions."):
+        empty = os.path.isdir(path) and not os.listdir(path)
+    if empty or not os.path.exists(path):
+        state = "is empty" if empty else "is not there"
+        what = f"is a link to {os.readlink(path)}, which {state}"
+        raise InputError(name, what, "Mount the drive or fetch the file, or remove the link.")
 
 
 def only_one(files: Sequence[Named]) -> Sequence[Named]:

@@ -4,10 +4,12 @@ import csv
 import difflib
 import io
 import re
-import sys
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from robopref.core.errors import InputError, truncated_list, unreadable_as
 from robopref.core.ids import tidy
@@ -18,9 +20,20 @@ from robopref.study.tables import Table, has_columns
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 SEPARATORS = (",", ";", "\t", "|")
 ROWS_ABOVE_HEADER = 50
+MOST_OVERLONG = 0.05  # if more of the rows have too many cells, it is the file that is wrong
 END = "\0"  # a last row of our own: an unclosed quote swallows it, with all the rows between
 
 Rows = Iterator[tuple[int, list[str]]]  # line number and cells
+
+
+class Start(NamedTuple):
+    """A header in one sheet, or under one separator, and the rows below it."""
+
+    name: str
+    separator: str
+    line: int
+    headings: list[str]
+    rows: Rows
 
 
 def read_table(file: File, *required: str) -> Table:
@@ -30,68 +43,93 @@ def read_table(file: File, *required: str) -> Table:
 
 
 def find_table(
-    file: File, is_header: Callable[[list[str]], bool], wanted: str, usual: Sequence[str] = ()
+    file: File,
+    is_header: Callable[[list[str]], bool],
+    wanted: str,
+    usual: Sequence[str] = (),
+    left_out: Callable[[InputError], None] | None = None,
+    cure: str = "Name the columns so; see docs/study-folder.md.",
 ) -> Table:
     """Read the table below the first row that `is_header` accepts.
 
     If there is none, the message quotes only near misses of the `usual` headings: other cells may
-    hold people's names.
+    hold people's names. With `left_out`, a few rows with too many cells go to it, and stop nothing.
     """
-    tables: list[Table] = []
+    starts: list[Start] = []
     passed: set[str] = set()
-    for name, separator, rows in _sheets(file) if file.suffix == ".xlsx" else _splittings(file):
-        for _, cells in islice(rows, ROWS_ABOVE_HEADER):
-            if is_header(cells):
-                tables.append(_gather(name, separator, cells, rows))
-                break
-            passed.update(cells[:100])
-        if tables and separator:
-            break
-    if len(tables) > 1:
-        raise InputError(file.name, f"has {wanted} in several sheets", "Save each as its own file.")
-    if not tables:
-        near = {cell for name in usual for cell in difflib.get_close_matches(name, passed, 2, 0.7)}
-        hint = f" (it has {truncated_list(sorted(near))})" if near else ""
-        cure = "Name the columns so; see docs/study-folder.md."
-        raise InputError(file.name, f"has no header with {wanted}{hint}", cure)
-    return tables[0]
+    with _cells_of_any_length():
+        for name, separator, rows in _sheets(file) if file.suffix == ".xlsx" else _splittings(file):
+            for line, cells in islice(rows, ROWS_ABOVE_HEADER):
+                if is_header(cells):
+                    starts.append(Start(name, separator, line, cells, rows))
+                    break
+                passed.update(cell for cell in cells[:100] if len(cell) < 100)
+        if not starts:
+            near = {c for name in usual for c in difflib.get_close_matches(name, passed, 2, 0.7)}
+            hint = f" (it has {truncated_list(sorted(near))})" if near else ""
+            raise InputError(file.name, f"has no header with {wanted}{hint}", cure)
+        if len({start.name for start in starts}) > 1:
+            what = f"has {wanted} in several sheets"
+            raise InputError(file.name, what, "Save each as its own file.")
+        # Split at the wrong separator, a later row of text may look like a header too.
+        return _gather(min(starts, key=lambda start: (start.line, -len(start.headings))), left_out)
 
 
-def _gather(name: str, separator: str, headings: list[str], rows: Rows) -> Table:
+def _gather(start: Start, left_out: Callable[[InputError], None] | None) -> Table:
+    name, headings = start.name, start.headings
     while not headings[-1]:
         headings = headings[:-1]
     width = len(headings)
     limits.enforce(name, width, limits.TABLE_COLUMNS, "columns", "Remove those not needed.")
     most = min(limits.TABLE_ROWS, limits.TABLE_CELLS // width)
-    columns: list[list[str]] = [[] for _ in headings]
-    lines: list[int] = []
-    for line, cells in rows:
-        if cells == [END]:
-            break
+    flat: list[str] = []
+    lines, joins, overlong = list[int](), list[int](), list[int]()
+    for line, cells in islice(start.rows, most + 1):
         if cells[-1].endswith(END):
-            place = f"{name}, after line {lines[-1] if lines else 1}"
+            if cells == [END]:
+                break
+            place = f"{name}, after line {lines[-1] if lines else start.line}"
             raise InputError(place, "has an unclosed quote", "Close it, or remove it.")
-        if any(cells[width:]):
-            what = f"has more cells than the header's {width}"
-            cure = "Put quotes round text or numbers that contain the separator."
-            raise InputError(f"{name}, line {line}", what, cure)
-        cells = cells[:width] + [""] * (width - len(cells))
-        if cells != headings:  # files that were joined repeat their header
+        if len(cells) != width:
+            if any(cells[width:]):
+                overlong.append(line)
+                continue
+            cells = cells[:width] + [""] * (width - len(cells))
+        if cells == headings:
+            joins.append(len(lines))
+        else:
             lines.append(line)
-            for column, cell in zip(columns, cells, strict=True):
-                column.append(cell)
-            limits.enforce(name, len(lines), most, "rows", "Split it into smaller files.")
-    return Table(name, headings, columns, lines, separator)
+            flat += cells
+    read = len(lines) + len(joins) + len(overlong)
+    limits.enforce(name, read, most, "rows", "Split it into smaller files.")
+    for line in overlong:
+        cure = "Put quotes round text or numbers that contain the separator."
+        problem = InputError(
+            f"{name}, line {line}", f"has more cells than the header's {width}", cure
+        )
+        if not (left_out and lines and len(overlong) <= max(1, MOST_OVERLONG * read)):
+            raise problem
+        left_out(problem)
+    columns = [flat[position::width] for position in range(width)]
+    return Table(name, headings, columns, lines, start.separator, joins)
+
+
+@contextmanager
+def _cells_of_any_length() -> Iterator[None]:
+    before = csv.field_size_limit(limits.TABLE_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
 def _splittings(file: File) -> Iterator[tuple[str, str, Rows]]:
     """The text's rows under each possible separator: the right one yields the header."""
-    text = f"{file.text(limits.TABLE_BYTES)}\n{END}"
+    content = f"{file.text(limits.TABLE_BYTES)}\n{END}".encode()  # shared by the four readers
 
     def rows(separator: str) -> Rows:
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
-        )
+        lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         with unreadable_as(file.name, "Look for an unclosed quote, or save it as CSV again."):
             yield from _filled((reader.line_num, cells) for cells in reader)
 
@@ -119,8 +157,10 @@ def _sheets(file: File) -> Iterator[tuple[str, str, Rows]]:
 
 
 def _shown(cell: object) -> str:
-    """A workbook cell as text. An ID that is displayed as 007 keeps its zeros."""
+    """A workbook cell as it is displayed: 007 keeps its zeros, and 0.9 may be 90%."""
     value, pattern = getattr(cell, "value", None), getattr(cell, "number_format", None) or ""
+    if isinstance(value, int | float) and "%" in re.sub(r'"[^"]*"|\\.', "", pattern):
+        return f"{100 * value:.15g}%"
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, int) and re.fullmatch("0+", pattern):
@@ -129,7 +169,7 @@ def _shown(cell: object) -> str:
 
 
 def _filled(rows: Iterable[tuple[int, list[str]]]) -> Rows:
+    tidied = lru_cache(maxsize=1 << 14)(tidy)  # cells that repeat also share their memory
     for line, cells in rows:
-        cells = [sys.intern(tidy(cell)) for cell in cells]
-        if any(cells):
+        if any(cells := list(map(tidied, cells))):
             yield line, cells

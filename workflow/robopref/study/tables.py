@@ -2,9 +2,10 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 from robopref.core.errors import Findings, InputError, suggest, truncated_list
 
@@ -13,7 +14,15 @@ NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 PLAIN = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]+)?(?:e-[0-9]+)?")
 GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,. '])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[.,][0-9]+")
 ROW_NUMBERS = re.compile(r"(?i)|unnamed: \d+|\.\.\.\d+|index|id|#")
-MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}")
+DECIMAL = {  # a line that is a number in which the mark cannot separate thousands
+    mark: re.compile(
+        rf"(?m)^(?!{MAYBE_THOUSANDS.pattern}$)[-+\N{{MINUS SIGN}}]?[0-9{other} ']*"
+        rf"[{mark}][0-9]+(?:[eE][+-]?[0-9]+)? ?%?$"
+    )
+    for mark, other in (".,", ",.")
+}
+NTH = re.compile(r"(.+) \(([1-9][0-9]{0,3})\)")  # `Q (2)` is the second column called Q
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,7 @@ class Table:
     columns: list[list[str]]
     lines: list[int]
     separator: str = ""
+    joins: list[int] = field(default_factory=list)  # the rows before which the header comes again
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -39,9 +49,26 @@ class Table:
             present = truncated_list(self.headings, 12)
             cure = f"{suggest(heading, self.headings)}Its columns are {present}."
             raise InputError(self.name, f"has no column '{heading}'", cure)
-        if len(positions) > 1:
-            raise InputError(self.name, f"has two columns '{heading}'", "Rename or remove one.")
-        return self.columns[positions[0]]
+        first, *others = (self.columns[position] for position in positions)
+        if any(other != first for other in others):
+            cure = f"Rename one, or call them '{heading} (1)' and '{heading} (2)' in study.yaml."
+            raise InputError(self.name, f"has two columns '{heading}'", cure)
+        return first
+
+    def heading(self, name: str) -> str:
+        """How the table spells a column that it has."""
+        return self.headings[_positions(name, self.headings)[0]]
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        """Only these rows, which are given in their order."""
+        if len(rows) == len(self):
+            return self
+        return replace(
+            self,
+            columns=[[column[row] for row in rows] for column in self.columns],
+            lines=[self.lines[row] for row in rows],
+            joins=[bisect_left(rows, join) for join in self.joins],
+        )
 
     def get(self, heading: str, default: str = "") -> list[str]:
         """A column's cells, or `default` in every row if there is no such column."""
@@ -75,29 +102,48 @@ class Table:
     def numbers(
         self, heading: str, report: Callable[[int, InputError], None] | None = None
     ) -> list[float]:
-        """A column as numbers, with NaN for blanks. Decimal commas are understood.
+        """A column as numbers, with NaN for blanks. Decimal commas and percentages are understood.
 
         A cell that is no number is raised as a problem, or passed to `report` with its row.
         """
         cells = self[heading]
-        if all(map(PLAIN.fullmatch, cells)):  # as programs write them, and much quicker to read
+        marks = self._decimal_marks(heading)
+        if "." in marks and all(map(PLAIN.fullmatch, cells)):  # as programs write them: quicker
             return list(map(float, cells))
-        commas = [cell for cell in cells if "," in cell]
-        ambiguous = all(MAYBE_THOUSANDS.fullmatch(cell) for cell in commas) and (
-            self.separator != ";" or any("." in cell for cell in cells)
-        )
-        values = [_number(cell, decimal_comma=not ambiguous) for cell in cells]
+        percent = all(cell.endswith("%") or is_blank(cell) for cell in cells)
+        read = {
+            cell: _number(cell[:-1].strip(), marks) / 100 if percent else _number(cell, marks)
+            for cell in set(cells)
+        }
+        values = [read[cell] for cell in cells]
         for row, value in enumerate(values):
-            if math.isnan(value) and not is_blank(cells[row]):
+            if math.isnan(value) and not is_blank(cell := cells[row]):
+                what = "is not a plain number"
+                if MAYBE_THOUSANDS.fullmatch(cell):
+                    what = f"may be {re.sub('[,.]', '', cell)} or {float(cell.replace(',', '.')):g}"
                 problem = InputError(
                     self.place(row),
-                    f"'{cells[row]}' in column '{heading}' is not a plain number",
+                    f"'{cell}' in column '{heading}' {what}",
                     "Write it like 1234.5, without units or thousands separators.",
                 )
                 if report is None:
                     raise problem
                 report(row, problem)
         return values
+
+    def _decimal_marks(self, heading: str) -> set[str]:
+        """The marks that are decimal in a column, by its own numbers or else by the table's.
+
+        Any other may separate thousands, which makes 1.250 or 1,250 ambiguous.
+        """
+        return _evident_marks(self[heading]) or self._common_marks
+
+    @cached_property
+    def _common_marks(self) -> set[str]:
+        marks = set[str]().union(*map(_evident_marks, self.columns))
+        if not marks:
+            return {"," if self.separator == ";" else "."}
+        return marks if len(marks) == 1 else set()
 
 
 def is_blank(cell: str) -> bool:
@@ -112,19 +158,32 @@ def has_columns(headings: Sequence[str], *names: str) -> bool:
 
 def _positions(heading: str, headings: Sequence[str]) -> list[int]:
     exact = [index for index, name in enumerate(headings) if name.casefold() == heading.casefold()]
-    return exact or [index for index, name in enumerate(headings) if _bare(name) == _bare(heading)]
+    found = exact or [i for i, name in enumerate(headings) if _bare(name) == _bare(heading)]
+    if not exact and (nth := NTH.fullmatch(heading)):
+        return _positions(nth[1], headings)[int(nth[2]) - 1 :][:1] or found
+    return found
 
 
 @lru_cache(maxsize=100_000)
 def _bare(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading.casefold())
+    """Without case and punctuation, except between digits: Q1_1 is not Q11."""
+    return "_".join(
+        re.sub(r"[\W_]+", "", part) for part in re.split(r"(?<=\d)[\W_]+(?=\d)", heading.casefold())
+    )
 
 
-def _number(cell: str, decimal_comma: bool) -> float:
+def _evident_marks(cells: Sequence[str]) -> set[str]:
+    """The decimal marks of those among the cells' numbers that can be read in only one way."""
+    text = "\n".join(cells)
+    return {mark for mark, decimal in DECIMAL.items() if mark in text and decimal.search(text)}
+
+
+def _number(cell: str, decimal_marks: set[str]) -> float:
     cell = cell.replace("\N{MINUS SIGN}", "-")
     if grouped := GROUPED.fullmatch(cell):  # with both marks, it is clear which is which
         return float(cell.replace(grouped[1], "").replace(",", "."))
-    if not NUMBER.fullmatch(cell) or ("," in cell and not decimal_comma):
+    ambiguous = MAYBE_THOUSANDS.fullmatch(cell) and cell[-4] not in decimal_marks
+    if ambiguous or not NUMBER.fullmatch(cell):
         return math.nan
     value = float(cell.replace(",", "."))
     return value if math.isfinite(value) else math.nan
