@@ -17,7 +17,7 @@ from robopref.runner.run import Run
 
 with plain_errors():
     plan = Plan(locate(config))
-this_run = Run(plan, workflow, rules)
+this_run = Run(plan, workflow, rules, ancient)
 config["simulated"] = plan.settings["simulated"]  # for the captions of `snakemake --report`
 comes_first = workflow.default_target is None  # a module leaves its host's first rule the default
 

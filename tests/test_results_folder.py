@@ -55,6 +55,10 @@ def test_edited_and_deleted_results_are_made_again(tmp_path):
     assert all_tables(out) == before | {f"edited/{kept.name}": edited}
     assert "3 of 3 participants included" in output
     assert figure.exists()
+    put(study, "responses/a.csv", lab.answers(seed=1))  # the check must not hide what lies below it
+    stale = jobs(snakemake(tmp_path, study, "out", "-n", eeg="{band_hz: [1, 20]}"))
+    assert {"check_study", "cut_windows", "classify"} <= stale.keys()
+    assert "cut_windows" not in jobs(snakemake(tmp_path, study, "out", "-n"))
     refusal = snakemake(tmp_path, study, "out", "out/video/embeddings.tsv", ok=False)
     assert refusal.splitlines()[-1].startswith("study: gives the rule embed_videos no work")
 

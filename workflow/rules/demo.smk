@@ -5,6 +5,7 @@ from robopref.core.tables import demo
 step = plan.add_step(
     "simulate_demo",
     env="simulate",
+    after_check=False,
     settings=["seed", "demo"],
     tables=demo.PLANTED_TABLES,
     when=bool(plan.demo_files),

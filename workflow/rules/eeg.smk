@@ -17,7 +17,6 @@ rule cut_windows:
     input:
         this_run.stamp(step),
         lambda wildcards: plan.made_by_jobs(plan.eeg_files(wildcards.participant)),
-        ancient(this_run.after_check(step)),
     output:
         windows=step.work("{participant}.npz"),
         quality=step.work("quality/{participant}.npz"),

@@ -9,6 +9,7 @@ from robopref.study.files import as_files
 step = plan.add_step(
     "planner",
     env="planner",
+    after_check=False,
     settings=["seed", "planner"],
     files=as_files(earlier_tables(plan.settings["planner"]["results"])),
     tables=planner_tables.TABLES,

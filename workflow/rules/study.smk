@@ -5,6 +5,7 @@ from robopref.core.tables import stimuli, study
 step = plan.add_step(
     "check_study",
     env="study",
+    after_check=False,
     settings=[
         "eeg",
         "events",
@@ -64,7 +65,6 @@ rule describe_stimuli:
     input:
         this_run.stamp(step),
         plan.made_by_jobs(step.files),
-        ancient(this_run.after_check(step)),
     output:
         **step.tables,
         stimuli=step.work("stimuli.npz"),

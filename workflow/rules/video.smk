@@ -17,7 +17,6 @@ rule preview_videos:
     input:
         this_run.stamp(step),
         plan.made_by_jobs(step.files),
-        ancient(this_run.after_check(step)),
     output:
         **step.tables,
         previews=step.work("previews.npz"),
@@ -52,7 +51,6 @@ rule vgg_features:
     input:
         this_run.stamp(step),
         plan.made_by_jobs(step.files),
-        ancient(this_run.after_check(step)),
     output:
         features=step.work("features.npz"),
         receipt=step.receipt,

@@ -31,7 +31,7 @@ class Announcements:
         if not self.run.executes or not self.plan.ledger.locked:
             return
         results, targets = self.plan.results, self.run.workflow.dag_settings.targets
-        check = results / "check.txt"
+        check = self.plan.check
         if "check" in targets and check.exists() and check.stat().st_mtime < self.opened:
             say(check.read_text("utf-8"))  # still valid, so no job has just printed it
         logs = [results / name for name in sorted(self.run.planned()) if name.startswith("logs/")]

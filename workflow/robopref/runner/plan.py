@@ -33,6 +33,7 @@ class Plan:
         if re.search("[{}]", str(self.results)):
             raise InputError(str(self.results), "has braces, which Snakemake reserves", CURE)
         self.ledger = Ledger(self.results, study.folder)
+        self.check = self.results / "check.txt"
         self.steps: dict[str, Step] = {}
         self.downloads: dict[str, Source] = {}
         self.origins: dict[str, str] = {}  # path of a file that a job makes: what it is made from
@@ -64,6 +65,7 @@ class Plan:
         when: bool = True,
         on_request: bool = False,
         gathers: bool = False,
+        after_check: bool = True,
     ) -> Step:
         """Declare the step behind a rule: one job, or one for `each` participant or source.
 
@@ -92,6 +94,7 @@ class Plan:
             each,
             {job: digest(common, state) for job, state in jobs.items()} if when else {},
             on_request,
+            after_check,
         )
         return self.steps[name]
 

@@ -17,6 +17,7 @@ def describe_run(run: Run) -> dict[str, Any]:
     steps = run.plan.default_steps()
     rules = {step.name: getattr(run.rules, step.name).rule for step in steps}
     maker = {path: step.name for step in steps for path in run.outputs(step)}
+    del maker[str(run.plan.check)]  # it only holds jobs back
     return {
         "rules": [
             {
@@ -39,9 +40,9 @@ def describe_run(run: Run) -> dict[str, Any]:
 
 
 def _inputs(rule: Any, step: Step) -> Iterator[str]:
-    """What the rule's jobs read. An `ancient` input only holds a job back, and is left out."""
+    """What the rule's jobs read."""
     for given in rule.input:
-        for job in () if getattr(given, "is_ancient", False) else step.fingerprints:
+        for job in step.fingerprints:
             if callable(given):
                 yield from map(str, given(SimpleNamespace(**{step.wildcard: job})))
             else:

@@ -15,14 +15,17 @@ from robopref.runner.step import Step
 
 
 class Run:
-    """The plan, joined to Snakemake's `workflow` and `rules`.
+    """The plan, joined to Snakemake's `workflow`, `rules` and `ancient`.
 
     It begins when Snakemake first asks for a job's stamp. A module has no `onstart`, and that would
     also come after the choice of jobs, which must be made under the lock.
     """
 
-    def __init__(self, plan: Plan, workflow: Any, rules: Any) -> None:
+    def __init__(
+        self, plan: Plan, workflow: Any, rules: Any, ancient: Callable[[str], str]
+    ) -> None:
         self.plan, self.workflow, self.rules = plan, workflow, rules
+        self._ancient = ancient
         self.asked: set[str] = set()  # the steps that the targets depend on
 
     @property
@@ -31,30 +34,17 @@ class Run:
         return bool(self.workflow.executor_plugin) and not self.workflow.dryrun
 
     def stamp(self, step: Step) -> Callable[[Any], list[str]]:
-        """The rule's input that is newer than a job's outputs if they are out of date."""
+        """The rule's inputs that rerun a job if it is out of date, once the check has passed."""
 
         def of_job(wildcards: Any) -> list[str]:
             with plain_errors():
                 if (name := step.name, job := step.job(wildcards)) not in self._current:
                     raise self._no_work(name, job)
             self.asked.add(name)
-            return [str(freshness.stamp_of(step, job))]
+            gate = self._gate(self._current[name, job]) if step.after_check else []
+            return [str(freshness.stamp_of(step, job)), *gate]
 
         return of_job
-
-    def after_check(self, step: Step) -> Callable[[Any], list[str]]:
-        """An `ancient` input that holds a job back until the study has passed the check.
-
-        After a failed check its file is gone, and Snakemake would redo every job that names it.
-        A job that is already done is therefore not made to wait.
-        """
-        check = self.plan.results / "check.txt"
-
-        def waits_for(wildcards: Any) -> list[str]:
-            done = self._current.get((step.name, step.job(wildcards)))
-            return [] if done and not check.exists() else [str(check)]
-
-        return waits_for
 
     def outputs(self, step: Step) -> list[str]:
         """The outputs of all the rule's jobs."""
@@ -93,7 +83,7 @@ class Run:
             elif name.parts[0] in makers:
                 targets[word] = makers[name.parts[0]].receipt
             elif str(name) in self.plan.ledger.recorded:  # any job will do: it is deleted first
-                targets[word] = str(results / "check.txt")
+                targets[word] = str(self.plan.check)
         return targets
 
     def is_complete(self) -> bool:
@@ -118,13 +108,24 @@ class Run:
                     say(f"{name} was edited by hand. It is not used; your version is now {copy}.")
                 ledger.settle(planned)
             current = {
-                (name, job): freshness.is_current(step, job)
+                (name, job): main and freshness.is_current(step, job)
                 for name, step in steps.items()
                 for job in step.fingerprints
             }
             for name, job in current if main else ():
                 freshness.set_stamp(steps[name], job, current[name, job])
         return current
+
+    def _gate(self, current: bool) -> list[str]:
+        """The input that holds a job back until the study has passed the check.
+
+        A job that is done must not be redone with the check, and `ancient` alone is no way to say
+        so: Snakemake never examines a job below one that it reruns, even through such an input. It
+        serves while the check holds, so that the job's list of inputs stays the same.
+        """
+        if not current:
+            return [str(self.plan.check)]
+        return [self._ancient(str(self.plan.check))] * self._current["check_study", ""]
 
     def _no_work(self, rule: str, job: str) -> InputError:
         whose = f" for '{job}'" * bool(job)

@@ -29,6 +29,7 @@ class Step:
     wildcard: str  # "" if the rule is one job
     fingerprints: Mapping[str, str]  # of each job, by the wildcard's value; none if it has no work
     on_request: bool  # whether it runs only when it is asked for by name
+    after_check: bool  # whether it waits until the study has passed the check
 
     @property
     def conda(self) -> str:
