@@ -29,7 +29,7 @@ def balanced_signs(rows: Sequence[Sequence[Tally]], rng: np.random.Generator) ->
         for tally, adds, _ in row:
             totals[tally] += adds
     sweeps = int(np.clip(STEPS // len(rows), FEWEST_SWEEPS, MOST_SWEEPS))
-    for temperature in np.geomspace(3, 0.1, sweeps):
+    for temperature in np.geomspace(4, 0.2, sweeps):
         allowed = rng.exponential(temperature, len(rows)).tolist()
         for index in rng.permutation(len(rows)).tolist():
             sign, rise = signs[index], 0.0
