@@ -41,7 +41,7 @@ class Effect:
 
 def indicators(levels: Ints) -> Floats:
     """Categories numbered from 0, as columns: each against the rest, or just the second of two."""
-    columns = (levels[:, None] == np.arange(levels.max() + 1)).astype(float)
+    columns = np.eye(levels.max() + 1)[levels]
     return columns[:, 1:] if columns.shape[1] == 2 else columns
 
 
@@ -115,7 +115,8 @@ def _wins(answers: Comparisons, sided: Floats) -> tuple[Ints, Ints, Floats]:
     record, met = np.bincount(item, won)[opponent] + won, np.bincount(item)[opponent] - 1
     won = _centred(won + ~frequent * record / (met + OWN_STRATUM), stratum)
     side = _centred(np.concatenate([sided, -sided]), stratum)
-    return item, stratum, won - side * (side @ won) / max(side @ side, NEGLIGIBLE)
+    bias = float(side @ won) / max(float(side @ side), NEGLIGIBLE)
+    return item, stratum, won - bias * side
 
 
 def _centred(values: Floats, groups: Ints) -> Floats:
@@ -148,12 +149,14 @@ def _slopes(
 
 
 def _flips(rng: np.random.Generator, people: int) -> Callable[[int], Floats]:
-    return lambda draws: rng.choice([-1.0, 1.0], (draws, 1, people))
+    return lambda draws: np.where(rng.random((draws, 1, people)) < 0.5, -1.0, 1.0)
 
 
 def _permutations(rng: np.random.Generator, factor: Floats) -> Callable[[int], Floats]:
     people = np.arange(len(factor))
-    return lambda draws: factor[rng.permuted(np.tile(people, (draws, 1)), axis=1)].swapaxes(1, 2)
+    return lambda draws: np.asarray(
+        factor[rng.permuted(np.tile(people, (draws, 1)), axis=1)].swapaxes(1, 2)
+    )
 
 
 def _resampled(
