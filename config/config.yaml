@@ -46,15 +46,41 @@ decoding:
 ranking:
   borrow: true
 
+responses:
+  columns:
+    participant: null
+    block: null
+    item_a: null
+    item_b: null
+    choice: null
+    p_a: null
+    winner: null
+    loser: null
+    item: null
+    rank: null
+    trial: null
+  choice_values: {}
+  scale: null
+
+screening:
+  attention: {}
+  exclude: [attention]
+
+compare:
+  between: []
+  within: []
+
 survey:
   participant: null
   block: null
   pairs: {}
+  ranking: {}
   questionnaire: []
 
 questionnaire:
   scale: null
   reverse: null
+  values: {}
   items: null
 
 video:

@@ -226,6 +226,111 @@ properties:
         type: boolean
         default: true
 
+  responses:
+    description: For files in responses/ with one row an answer, whose headings or codes are their own.
+    type: object
+    additionalProperties: false
+    properties:
+      columns:
+        description: The heading that stands for each of the usual ones.
+        type: object
+        additionalProperties: false
+        properties:
+          participant:
+            description: The person's ID. Left out, `participant`, `PROLIFIC_PID`, `subject` and the like are looked for.
+            type: [string, 'null']
+            default: null
+          block:
+            description: The block.
+            type: [string, 'null']
+            default: null
+          item_a:
+            description: The item that was shown first, or on the left.
+            type: [string, 'null']
+            default: null
+          item_b:
+            description: The other item.
+            type: [string, 'null']
+            default: null
+          choice:
+            description: The answer.
+            type: [string, 'null']
+            default: null
+          p_a:
+            description: The probability that item_a is preferred.
+            type: [string, 'null']
+            default: null
+          winner:
+            description: The preferred item, in a file of winners and losers.
+            type: [string, 'null']
+            default: null
+          loser:
+            description: The other item.
+            type: [string, 'null']
+            default: null
+          item:
+            description: The item, in a file of rankings.
+            type: [string, 'null']
+            default: null
+          rank:
+            description: Its rank; the lowest number is the best.
+            type: [string, 'null']
+            default: null
+          trial:
+            description: What tells one person's rankings apart.
+            type: [string, 'null']
+            default: null
+      choice_values:
+        description: 'What each code in the choice column means: a (item_a), b (item_b) or tie.'
+        type: object
+        additionalProperties: {type: string, enum: [a, b, tie]}
+        default: {}
+      scale:
+        description: >-
+          The ends of a graded choice, as [surely item_a, surely item_b]. The middle is a tie.
+        type: [array, 'null']
+        items: {type: number}
+        minItems: 2
+        maxItems: 2
+        uniqueItems: true
+        default: null
+
+  screening:
+    description: Finding respondents who were not paying attention.
+    type: object
+    additionalProperties: false
+    properties:
+      attention:
+        description: For each column that is an attention check, the right answer.
+        type: object
+        additionalProperties: {type: string}
+        default: {}
+      exclude:
+        description: >-
+          The flags that exclude a person: any of attention, unfinished, one_side and chance. With
+          [], everyone is only flagged.
+        type: array
+        items: {type: string, enum: [attention, unfinished, one_side, chance]}
+        default: [attention]
+
+  compare:
+    description: The factors that may change the preferences. Each is tested in ranking/effects.tsv.
+    type: object
+    additionalProperties: false
+    properties:
+      between:
+        description: Columns of participants.csv, with categories or numbers. No other is read.
+        type: array
+        items: {type: string}
+        uniqueItems: true
+        default: []
+      within:
+        description: Columns of the answers, or of the EEG's events or trial logs.
+        type: array
+        items: {type: string}
+        uniqueItems: true
+        default: []
+
   survey:
     description: For a survey tool's export in responses/, with one row a person.
     type: object
@@ -243,6 +348,11 @@ properties:
         description: For each column that compares a pair, the item that each cell value prefers.
         type: object
         additionalProperties: {type: object, additionalProperties: {type: string}, minProperties: 2}
+        default: {}
+      ranking:
+        description: For each column of a rank-order question, the item whose rank it holds.
+        type: object
+        additionalProperties: {type: string}
         default: {}
       questionnaire:
         description: The columns that are the trust questionnaire.
@@ -270,6 +380,11 @@ properties:
         type: [array, 'null']
         items: {type: string}
         default: null
+      values:
+        description: The number that each word stands for, where the ratings are words.
+        type: object
+        additionalProperties: {type: number}
+        default: {}
       items:
         description: The columns to score. Left out, all but participant.
         type: [array, 'null']

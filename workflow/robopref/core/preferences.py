@@ -17,6 +17,7 @@ from robopref.core.tables.cohort import PREFERENCES
 Candidates = Mapping[str, Sequence[str]]  # each block's items
 SIDES = ("item_a", "item_b")
 COLUMNS = [name for name, column in PREFERENCES.columns.items() if not column.optional]
+CONDITION = "condition_"
 ASKED_PLAINLY = {"weight": 1.0, "sided": True, "adaptive": False}  # a pair, fixed beforehand
 
 
@@ -59,6 +60,13 @@ class Preferences:
         blocks = sorted(table["block"].unique(), key=natural)
         candidates = {block: sorted(items.get_group(block), key=natural) for block in blocks}
         return cls(table.iloc[order], candidates)
+
+
+def condition_column(factor: str) -> str:
+    """The heading under which answers, EEG comparisons and preferences carry a factor of
+    `compare.within`. Its cells are text, and empty where the factor is unknown.
+    """
+    return f"{CONDITION}{factor}"
 
 
 def ranking_weight(items: Floats) -> Floats:
