@@ -155,7 +155,7 @@ def test_twenty_kills(tmp_path):
         with subprocess.Popen(
             arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
         ) as run:
-            started = any(line.startswith("localrule") for line in run.stderr)
+            started = any(line.startswith("rule ") for line in run.stderr)
             time.sleep(project.random.uniform(0, 5) * started)
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(run.pid, signal.SIGKILL)

@@ -62,10 +62,10 @@ def _explain(kind: type[BaseException], error: BaseException, trace: TracebackTy
         message = str(error)
     elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         message = "The disk is full. Free some space, then run the same command again."
+        print(f"{STOPPED}\n{message}", file=terminal)  # the log may have no room for it
     else:
         message = "".join([*traceback.format_exception(error), "This is a fault in robopref."])
-    for stream in (terminal, sys.stderr):
-        print(f"{STOPPED}\n{message}", file=stream, flush=True)
+    print(f"{STOPPED}\n{message}", file=sys.stderr, flush=True)  # the run's last lines quote it
 
 
 sys.excepthook = _explain

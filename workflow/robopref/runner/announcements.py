@@ -8,6 +8,7 @@ from robopref.core.errors import STOPPED
 from robopref.io.locations import DEMO_STUDY
 from robopref.runner.console import say
 from robopref.runner.run import Run
+from robopref.runner.terminal import shorten_log
 
 
 class Announcements:
@@ -17,7 +18,9 @@ class Announcements:
         self.run, self.plan, self.summary, self.opened = run, run.plan, Path(summary), time.time()
 
     def open(self, arguments: Collection[str]) -> None:
-        """Say so when the demo stands in for a study."""
+        """Say so when the demo stands in for a study, and keep the rest of the run brief."""
+        if self.run.workflow.modifier.is_main_snakefile():
+            shorten_log(self.run, lambda: bool(self.reasons()))
         if self.plan.settings["study"] == DEMO_STUDY:
             say("Analysing the SIMULATED demo.")
         elif self.plan.study.folder is None and "planner" not in arguments:
@@ -25,6 +28,14 @@ class Announcements:
                 "No study in data/: analysing the SIMULATED demo. "
                 "For your own, add --config study=FOLDER."
             )
+
+    def reasons(self) -> list[str]:
+        """Why jobs of this run have stopped, from their logs; each reason once."""
+        names = sorted(name for name in self.plan.ledger.recorded if name.startswith("logs/"))
+        logs = (self.plan.results / name for name in names)
+        fresh = (log for log in logs if log.exists() and log.stat().st_mtime >= self.opened)
+        ends = (log.read_text("utf-8", "replace").partition(STOPPED)[2].rstrip() for log in fresh)
+        return [reason for reason in dict.fromkeys(ends) if reason]
 
     def close(self) -> None:
         """End with why a job stopped or, if all is done, with who was left out and the report."""
@@ -34,12 +45,8 @@ class Announcements:
         check = self.plan.check
         if "check" in targets and check.exists() and check.stat().st_mtime < self.opened:
             say(check.read_text("utf-8"))  # still valid, so no job has just printed it
-        logs = [results / name for name in sorted(self.run.planned()) if name.startswith("logs/")]
-        for log in logs:
-            if log.exists() and log.stat().st_mtime >= self.opened:
-                _, stopped, reason = log.read_text("utf-8", "replace").partition(STOPPED)
-                if stopped:
-                    say(f"\n{stopped}{reason.rstrip()}")
+        for reason in self.reasons():
+            say(f"\n{STOPPED}{reason}")
         if "planner" in targets and (results / "planner" / "plan.svg").exists():
             say(f"\nPlan: {(results / 'planner' / 'plan.svg').absolute()}")
         elif "design" in targets and (schedule := results / "design" / "schedule.csv").exists():
