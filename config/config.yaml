@@ -9,7 +9,10 @@ rankers: {}
 
 eeg:
   pattern: null
+  task: []
   band_hz: [0.5, 40]
+  window_s: [0, 1]
+  reference: [auto]
   observation_alignment: centre
   exclude_channels: []
   scale: 1
@@ -37,8 +40,9 @@ trials:
   skip: 0
 
 artifacts:
+  repair: true
   peak_to_peak_uv: 100
-  max_bad_fraction: 0.3
+  max_bad_fraction: 1
 
 decoding:
   pool: true

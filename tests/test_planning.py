@@ -49,7 +49,7 @@ def test_the_command_line_overrides_study_yaml_which_overrides_the_defaults(stud
     )
     settings = stages.found(study, artifacts={"peak_to_peak_uv": "1.5e2"})[1]
     assert (settings["seed"], settings["eeg"]["band_hz"]) == (3, [0.5, 40])
-    assert settings["artifacts"] == {"peak_to_peak_uv": 150, "max_bad_fraction": 1}
+    assert settings["artifacts"] == {"repair": True, "peak_to_peak_uv": 150, "max_bad_fraction": 1}
     assert settings["events"] == {"agree": ["007", "no"], "disagree": ["4"]}
 
 

@@ -17,7 +17,7 @@ from stages import all_tables, jobs, snakemake
 
 pytestmark = pytest.mark.workflow
 
-PERSONAL = ("cut_windows", "extract_features", "classify")
+PERSONAL = ("cut_windows", "repair_artifacts", "extract_features", "classify")
 
 
 class Project:

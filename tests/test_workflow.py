@@ -64,6 +64,7 @@ def test_the_demo_gives_every_rule_work(tmp_path):
     assert {
         "download",
         "cut_windows",
+        "repair_artifacts",
         "extract_features",
         "vgg_features",
         "analyse_group",
@@ -85,7 +86,9 @@ def test_the_demo_gives_every_rule_work(tmp_path):
     assert all(len(table(results, figure.with_suffix(".tsv"))) for figure in figures)
     rules = table(results, "figures/rules.tsv").set_index("rule")
     assert rules["jobs"].to_dict() == planned
-    assert rules.loc["extract_features", "after"] == "cut_windows, describe_stimuli"
+    assert (
+        rules.loc["extract_features", "after"] == "cut_windows, describe_stimuli, repair_artifacts"
+    )
     assert rules.loc["vgg_features", "after"] == "download, simulate_demo"
     assert all(words in page.text for words in ("frames of 64 px", "0.5 to 40 Hz", "pyriemann"))
     links = [

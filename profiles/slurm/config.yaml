@@ -16,6 +16,7 @@ latency-wait: 60
 # Most jobs take seconds, so each chain is sent as one.
 groups:
   cut_windows: participant
+  repair_artifacts: participant
   extract_features: participant
   classify: participant
   preview_videos: videos

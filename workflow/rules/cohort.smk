@@ -12,7 +12,7 @@ rule collect_preferences:
     input:
         this_run.stamp(step),
         study=rules.check_study.output.study,
-        quality=plan.for_everyone(rules.cut_windows.output.quality),
+        quality=plan.for_everyone(rules.repair_artifacts.output.quality),
         decoded=plan.if_planned(rules.pool_decoders.output.decoded),
     output:
         **in_report(step, participants="Data quality", scores="Decoding"),

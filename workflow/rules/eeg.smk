@@ -1,4 +1,4 @@
-# From recordings to decoded agreement: three jobs for each participant, then one for all.
+# From recordings to decoded agreement: four jobs for each participant, then one for all.
 #
 # Each job passes on an outcome with the participant's status, so bad input never fails a job.
 
@@ -7,19 +7,18 @@ from robopref.io.locations import decoder_file
 step = plan.add_step(
     "cut_windows",
     env="study",
-    settings=["eeg", "events", "trials", "artifacts"],
+    settings=["eeg", "events", "trials"],
     each="participant",
 )
 
 
 rule cut_windows:
-    """Read, filter and epoch a participant's EEG, and apply the artifact rule."""
+    """Read, filter and epoch a participant's EEG."""
     input:
         this_run.stamp(step),
         lambda wildcards: plan.made_by_jobs(plan.eeg_files(wildcards.participant)),
     output:
         windows=step.work("{participant}.npz"),
-        quality=step.work("quality/{participant}.npz"),
         receipt=step.receipt,
     log:
         step.log,
@@ -43,6 +42,33 @@ rule cut_windows:
 
 
 step = plan.add_step(
+    "repair_artifacts", env="study", settings=["eeg.reference", "artifacts"], each="participant"
+)
+
+
+rule repair_artifacts:
+    """Fit the repair of noisy channels, blinks and pops, and judge the signal before and after."""
+    input:
+        this_run.stamp(step),
+        windows=rules.cut_windows.output.windows,
+    output:
+        repair=step.work("{participant}.npz"),
+        quality=step.work("quality/{participant}.npz"),
+        receipt=step.receipt,
+    log:
+        step.log,
+    conda:
+        step.conda
+    threads: 1
+    resources:
+        **needs(mem_mb=1000, minutes=10, mem_per_input_mb=5, minutes_per_input_mb=0.02),
+    params:
+        **step.params,
+    script:
+        "../scripts/repair_artifacts.py"
+
+
+step = plan.add_step(
     "extract_features",
     env="decode",
     files=plan.inventory.files("blocks", "features", "trajectories"),
@@ -55,6 +81,7 @@ rule extract_features:
     input:
         this_run.stamp(step),
         windows=rules.cut_windows.output.windows,
+        repair=rules.repair_artifacts.output.repair,
         stimuli=plan.if_planned(rules.describe_stimuli.output.stimuli),
     output:
         features=step.work("{participant}.npz"),
@@ -80,6 +107,7 @@ rule classify:
     input:
         this_run.stamp(step),
         windows=rules.cut_windows.output.windows,
+        repair=rules.repair_artifacts.output.repair,
         features=rules.extract_features.output.features,
     output:
         unpooled=step.work("{participant}.npz"),

@@ -57,6 +57,13 @@ properties:
         pattern: '^(?!.*\{participant\}.*\{participant\}).*\{participant\}'
         type: [string, 'null']
         default: null
+      task:
+        description: >-
+          The BIDS task to analyse, where recordings of several hold trials. A list of tasks is
+          analysed as one.
+        type: array
+        items: {type: string}
+        default: []
       band_hz:
         description: >-
           The band-pass filter's edges in Hz, as [low, high]; low from 0.1 to 5, high from 8 to 40.
@@ -66,6 +73,23 @@ properties:
         minItems: 2
         maxItems: 2
         default: [0.5, 40]
+      window_s:
+        description: >-
+          The statement window in seconds from its onset, as [start, stop], between -0.2 and 3. The
+          baseline is always the 0.2 s before the onset.
+        type: array
+        items: {type: number}
+        prefixItems: [{type: number, minimum: -0.2, maximum: 2.8}, {type: number, minimum: 0.2, maximum: 3}]
+        minItems: 2
+        maxItems: 2
+        default: [0, 1]
+      reference:
+        description: >-
+          auto keeps the recording's reference, and turns down a large signal that all channels
+          share. It may also be recorded (left as it is), average, or channels such as [M1, M2].
+        type: array
+        items: {type: string}
+        default: [auto]
       observation_alignment:
         description: Where in a video its 2 s window lies.
         type: string
@@ -187,10 +211,16 @@ properties:
         default: 0
 
   artifacts:
-    description: The rule that excludes participants.
+    description: Repairing EEG, and the EEG paper's rule that excludes participants.
     type: object
     additionalProperties: false
     properties:
+      repair:
+        description: >-
+          Whether to repair noisy channels, blinks and pops, and to reject the windows that are
+          beyond repair.
+        type: boolean
+        default: true
       peak_to_peak_uv:
         description: A window is bad if any channel swings further than this, in microvolts.
         type: number
@@ -198,11 +228,12 @@ properties:
         default: 100
       max_bad_fraction:
         description: >-
-          A participant with a larger share of bad statement windows, from 0 to 1, is excluded.
+          A participant with a larger share of bad statement windows before the repair is
+          excluded, with all their data. 1 excludes nobody, and 0.3 is the EEG paper's rule.
         type: number
         minimum: 0
         maximum: 1
-        default: 0.3
+        default: 1
 
   decoding:
     description: Decoding EEG.

@@ -3,12 +3,11 @@
 from functools import partial
 
 from _job import job
-from robopref.core.status import Outcome
 from robopref.eeg.features import extract_features
-from robopref.eeg.windows import Windows
 from robopref.io import store
 from robopref.io.results import load_items
+from robopref.io.windows import load_repaired
 
-windows = store.load(job.input.windows, Outcome[Windows])
+windows = load_repaired(job.input.windows, job.input.repair)
 extract = partial(extract_features, windows.participant, load_items(job.input.stimuli))
 store.save(job.output.features, windows.then(extract))

@@ -18,9 +18,9 @@
 # eeg:
 #   pattern: Exp_{participant}_{run}
 
-# --- Who is excluded: those with more than this share of windows above this amplitude ---
+# --- Artifacts are repaired, and nobody is excluded. For the EEG paper's rule instead: ---
 # artifacts:
-#   peak_to_peak_uv: 100
+#   repair: false
 #   max_bad_fraction: 0.3
 
 # --- A survey tool's export in responses/, with one row a person ---

@@ -41,7 +41,7 @@ def decode(
     Args:
         epochs: For each participant, MNE epochs from the statements' onsets to 1 s after them, in
             time order. The metadata has `agreed` (1 or 0), and may have `block`, `better` and
-            `worse`. The epochs are not filtered again.
+            `worse`. The epochs are not filtered again, but their artifacts are repaired.
         decoders: Decoders of your own by name. Each is a function that returns a scikit-learn
             classifier of windows (trials, channels, times).
         **settings: Sections of study.yaml, such as `decoding={"pool": False}`, or `events` for
@@ -61,7 +61,7 @@ def decode(
             raise InputError(f"epochs['{who}']", message, "Give an mne.Epochs object.")
         ready = statement_epochs(f"epochs['{who}']", people[who], chosen)
         windows = cut_windows(ready, chosen["eeg"])
-        screened.append(screen(Outcome(who, Status(), windows), chosen["artifacts"]))
+        screened.append(screen(Outcome(who, Status(), windows), chosen))
     cut = [person.windows for person in screened]
     decoded = decode_cohort(cut, Items(), chosen["decoding"]["pool"], own)
     for person in decoded.people:

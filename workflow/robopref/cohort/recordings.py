@@ -17,7 +17,11 @@ def read_windows(files: Sequence[File], settings: Mapping[str, Any]) -> Windows:
         return cut_windows(recorded, settings["eeg"])
 
 
+def windows_of(who: str, files: Sequence[File], settings: Mapping[str, Any]) -> Outcome[Windows]:
+    """Their windows as recorded. Bad input becomes their status."""
+    return Outcome(who, Status(), files).then(lambda own: read_windows(own, settings))
+
+
 def screened_windows(who: str, files: Sequence[File], settings: Mapping[str, Any]) -> Screened:
-    """Their windows under the artifact rule. Bad input becomes their status."""
-    cut = Outcome(who, Status(), files).then(lambda own: read_windows(own, settings))
-    return screen(cut, settings["artifacts"])
+    """Their windows after the artifact stage."""
+    return screen(windows_of(who, files, settings), settings)

@@ -7,6 +7,15 @@ MATCHED_BY = {
     "baseline": "matched by the time before the statement",
 }
 MARKERS_SWAPPED = "the others' decoder is far below chance: are the markers swapped?"
+FLAT = "flat"
+VERDICTS = {  # on whether a person's decoder reads the brain
+    "undecoded": "not decoded: too few usable trials with labels, and nobody to learn from",
+    "unscored": "could not be checked: there are no labels to score the decoder by",
+    "doubt": "in doubt",
+    "chance": "not decoded better than chance",
+    "no eyes": "could not be checked: no channel is known to show the eyes",
+    "clear": "not explained by the eyes",
+}
 TOO_FEW_ITEMS = "a space needs at least three items"
 
 

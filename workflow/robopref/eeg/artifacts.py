@@ -1,4 +1,4 @@
-"""The artifact rule (EEG paper, IV-A): it excludes people, never single trials."""
+"""The EEG paper's artifact rule (IV-A): it excludes people, never single trials."""
 
 from collections.abc import Mapping
 
@@ -12,21 +12,15 @@ from robopref.eeg.windows import Windows
 
 def judged_windows(windows: Windows) -> Floats:
     """The statement windows (n, channels, times) or, without any, those of the videos."""
-    judged: Floats = windows.statement[windows.comparisons["has_statement"]]
-    if not len(judged):
-        judged = np.concatenate(windows.observation[windows.comparisons["has_observation"]])
-    return judged
-
-
-def bad_fraction(windows: Windows, peak_to_peak_uv: float) -> float:
-    """The share of statement windows in which some channel swings further than the limit."""
-    swings = np.ptp(judged_windows(windows), axis=-1)
-    return float(np.mean(swings.max(axis=-1) > peak_to_peak_uv))
+    stated, watched = (windows.comparisons[f"has_{kind}"] for kind in ("statement", "observation"))
+    if stated.any() or not watched.any():
+        return np.asarray(windows.statement[stated])
+    return np.concatenate(windows.observation[watched])
 
 
 def verdict(fraction: float, artifacts: Mapping[str, float]) -> Status:
     """Excluded if more than the allowed share of windows is bad."""
-    if fraction <= artifacts["max_bad_fraction"]:
-        return Status()
-    limits = artifacts["peak_to_peak_uv"], artifacts["max_bad_fraction"]
-    return Status(EXCLUDED, too_many_artifacts(fraction, *limits))
+    if fraction > artifacts["max_bad_fraction"]:
+        limits = artifacts["peak_to_peak_uv"], artifacts["max_bad_fraction"]
+        return Status(EXCLUDED, too_many_artifacts(fraction, *limits))
+    return Status()

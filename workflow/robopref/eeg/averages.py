@@ -70,9 +70,11 @@ def _calibration(predictions: pd.DataFrame) -> Parts:
 def _grand_average(evoked: pd.DataFrame) -> Parts:
     for site in evoked["channel"].mode()[:1]:
         people = [own for _, own in evoked[evoked["channel"] == site].groupby("participant")]
-        columns = {"channel": site, "time": (times := np.arange(100) / 100)}
+        start, stop = max(p["time"].min() for p in people), min(p["time"].max() for p in people)
+        times = np.arange(np.ceil(round(100 * start, 3)), round(100 * stop, 3) + 1e-9) / 100
+        columns = {"channel": site, "time": times}
         for name in ("agree_uv", "disagree_uv"):
-            traces = np.array([np.interp(times, p["time"], p[name], right=np.nan) for p in people])
+            traces = np.array([np.interp(times, p["time"], p[name]) for p in people])
             low, high = bootstrap_interval(traces)
             columns |= {name: traces.mean(axis=0), f"{name}_low": low, f"{name}_high": high}
         yield "grand_average", pd.DataFrame(columns)

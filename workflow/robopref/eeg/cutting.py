@@ -9,27 +9,26 @@ import numpy as np
 from robopref.core.arrays import Floats
 from robopref.core.errors import InputError
 from robopref.eeg.filtering import apply_operator, extend, window_operator
-from robopref.eeg.windows import BASELINE_S, OBSERVATION_S, STATEMENT_S
+from robopref.eeg.windows import BASELINE_S, OBSERVATION_S
 from robopref.study.recordings.quality import check_finite
 from robopref.study.recordings.run import Run
 
 RATE = 100
-STATEMENT_TIMES = np.arange(-round(BASELINE_S * RATE), round(STATEMENT_S * RATE)) / RATE
 OBSERVATION_TIMES = np.arange(round(OBSERVATION_S * RATE)) / RATE
-BASELINE_TIMES = STATEMENT_TIMES[STATEMENT_TIMES < 0]
-TIMES = {"statement": STATEMENT_TIMES, "observation": OBSERVATION_TIMES, "baseline": BASELINE_TIMES}
+BASELINE_TIMES = np.arange(-round(BASELINE_S * RATE), 0) / RATE
+ACROSS_A_BREAK, MARKED_BAD = "across a break in the recording", "in a span that is marked bad"
 ALIGNMENTS = {"start": 0.0, "centre": 0.5, "end": 1.0}
 
 
 class Cutter:
     """Windows (channels, times) of one run, band-passed and at `RATE`."""
 
-    def __init__(self, run: Run, channels: list[str], band: Sequence[float]) -> None:
-        self.run, self.channels, self.band = run, channels, tuple(band)
+    def __init__(self, run: Run, channels: list[str], band: Sequence[float], end: float) -> None:
+        self.run, self.channels, self.band, self.end = run, channels, tuple(band), end
         check_rate(run, band)
 
     def statement(self, onset: float) -> Floats:
-        """The baseline and the second after the onset."""
+        """From the start of the baseline to `end` seconds after the onset."""
         return self._cut("statement", [onset])[0]
 
     def baseline(self, onset: float) -> Floats:
@@ -48,27 +47,35 @@ class Cutter:
         )
 
     def _cut(self, kind: str, onsets: Sequence[float]) -> list[Floats]:
-        matrix, offset = _operator(self.run.rate, self.band, kind)
+        matrix, offset = _operator(self.run.rate, self.band, kind, self.end)
         stretches = [self._stretch(kind, onset, offset, len(matrix)) for onset in onsets]
-        windows = list(apply_operator(stretches, matrix))
-        for onset, window in zip(onsets, windows, strict=True):
-            check_finite(self.run.name, window, self.channels, f"near {onset:.1f} s")
-        return windows
+        return list(apply_operator(stretches, matrix))
 
     def _stretch(self, kind: str, onset: float, offset: int, length: int) -> Floats:
         """The samples that one window depends on."""
-        if why := obstacle(self.run, kind, onset):
+        if why := obstacle(self.run, kind, onset, self.end):
             raise InputError(self.run.name, f"has no {kind} window at {onset:g} s", f"It is {why}.")
         sample, edges = _sample(self.run, onset), self.run.edges
         part = np.searchsorted(edges, sample, side="right")
         low, high = int(edges[part - 1]), sample if kind == "baseline" else int(edges[part])
         start, stop = sample + offset, sample + offset + length
-        samples = self._read(max(start, low), min(stop, high))
-        return extend(samples, max(low - start, 0), max(stop - high, 0))
+        low, high = max(start, low), min(stop, high)
+        samples = self._read(low, high)
+        if not np.isfinite(samples.sum()):  # lost samples beside the window are a break
+            first, last = (math.floor(at) - low for at in extent(self.run, kind, onset, self.end))
+            inside = samples[:, max(first, 0) : last + 1]
+            check_finite(self.run.name, inside, self.channels, f"near {onset:.1f} s")
+            lost = np.flatnonzero(~np.isfinite(samples).all(axis=0))
+            begin, end = (
+                lost[lost < first].max(initial=-1) + 1,
+                lost[lost > last].min(initial=high - low),
+            )
+            samples, low, high = samples[:, begin:end], low + begin, low + end
+        return extend(samples, low - start, stop - high)
 
     def _read(self, start: int, stop: int) -> Floats:
         """Through blocks that are kept for a while, since a comparison's windows overlap."""
-        size = len(_operator(self.run.rate, self.band, "statement")[0]) // 4
+        size = len(_operator(self.run.rate, self.band, "statement", self.end)[0]) // 4
         blocks = (
             _block(self, at, at + size)[:, max(start - at, 0) : stop - at]
             for at in range(start - start % size, stop, size)
@@ -90,28 +97,34 @@ def aligned(onset: float, duration: float, alignment: str) -> float:
     return onset + ALIGNMENTS[alignment] * (duration - OBSERVATION_S) if duration > 0 else math.nan
 
 
-def obstacle(run: Run, kind: str, onset: float) -> str:
+def window_times(kind: str, end: float) -> Floats:
+    """Seconds from the onset. A statement's window begins with its baseline, and stops at `end`."""
+    if kind == "statement":
+        return np.arange(-round(BASELINE_S * RATE), round(end * RATE)) / RATE
+    return BASELINE_TIMES if kind == "baseline" else OBSERVATION_TIMES
+
+
+def extent(run: Run, kind: str, onset: float, end: float) -> tuple[float, float]:
+    """The first and the last sample of a window."""
+    first, last = _sample(run, onset) + window_times(kind, end)[[0, -1]] * run.rate
+    return first, last
+
+
+def obstacle(run: Run, kind: str, onset: float, end: float) -> str:
     """Why no window can be cut here, or ""."""
     if math.isnan(onset):
         return "without an onset" if kind == "statement" else "without an onset or a duration"
-    first, last = _sample(run, onset) + TIMES[kind][[0, -1]] * run.rate
+    first, last = extent(run, kind, onset, end)
     if first < 0 or last >= run.edges[-1]:
         return "past an end of the recording"
-    across = last >= run.edges[np.searchsorted(run.edges, first, side="right")]
-    return "across a break in the recording" if across else ""
+    if last >= run.edges[np.searchsorted(run.edges, first, side="right")]:
+        return ACROSS_A_BREAK
+    return MARKED_BAD if touches(run.bad_spans, first, last) else ""
 
 
-def split_baseline(samples: Floats, times: Floats) -> tuple[Floats, Floats, Floats]:
-    """The statement window less the mean of any baseline, that baseline, and the window's times."""
-    nudged = times + 1e-6
-    before = samples[..., (nudged >= -BASELINE_S) & (nudged < 0)]
-    inside = (nudged >= 0) & (nudged < STATEMENT_S)
-    level = before.mean(axis=-1, keepdims=True) if before.size else 0
-    return (
-        np.asarray(samples[..., inside] - level, np.float32),
-        before.astype(np.float32),
-        times[inside],
-    )
+def touches(spans: Sequence[tuple[float, float]], first: float, last: float) -> bool:
+    """Whether a window's samples overlap any of the spans."""
+    return any(first < stop and last >= start for start, stop in spans)
 
 
 def _sample(run: Run, onset: float) -> int:
@@ -125,5 +138,5 @@ def _block(cutter: Cutter, start: int, stop: int) -> Floats:
 
 
 @cache
-def _operator(rate: float, band: tuple[float, ...], kind: str) -> tuple[Floats, int]:
-    return window_operator(rate, band, TIMES[kind])
+def _operator(rate: float, band: tuple[float, ...], kind: str, end: float) -> tuple[Floats, int]:
+    return window_operator(rate, band, window_times(kind, end))

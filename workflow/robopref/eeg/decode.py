@@ -22,7 +22,7 @@ from robopref.eeg.ensemble.person import (
     summarise_statements,
 )
 from robopref.eeg.features import Features
-from robopref.eeg.folds import Outputs, out_of_fold
+from robopref.eeg.folds import FOLDS, Outputs, out_of_fold
 from robopref.eeg.model import Model
 from robopref.eeg.own_decoder import cross_validate
 from robopref.eeg.probabilities import probabilities
@@ -47,7 +47,8 @@ def decode_alone(
         aligned |= {name: outputs[Variant("observation", 1, name)] for name in windows.realigned}
         scored = [_score_alignment(name, table, models) for name, models in aligned.items()]
         decoded = replace(decoded, alignments=scored)
-    summaries = summarise_statements(windows, table) if table["has_statement"].any() else None
+    enough = table["has_statement"].sum() >= FOLDS
+    summaries = summarise_statements(windows, table) if enough else None
     if summaries is None or xdawn is None:
         return Unpooled(decoded, model, observed), summaries
 

@@ -10,11 +10,19 @@ from robopref.eeg.auc import Auc
 
 @dataclass(frozen=True)
 class SignalQuality:
-    """The numbers of windows, their artifacts, and the rows of channels.tsv and spectra.tsv."""
+    """The rows of quality.tsv, channels.tsv and spectra.tsv, which describe the fields."""
 
     statements: int
     observations: int
     bad_fraction: float
+    bad_fraction_after: float
+    repaired: int
+    rejected_statements: int
+    rejected_observations: int
+    noisy_channels: str
+    common_signal: bool
+    blinks: bool
+    eye_channels: str
     notes: list[str]
     channels: pd.DataFrame
     spectrum: pd.DataFrame

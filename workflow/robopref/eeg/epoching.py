@@ -9,9 +9,10 @@ import pandas as pd
 
 from robopref.core.arrays import Bools, Floats
 from robopref.core.errors import InputError
-from robopref.core.notes import windows_left_out
+from robopref.core.notes import FLAT, windows_left_out
 from robopref.eeg import cutting
-from robopref.eeg.windows import Recipe, Windows
+from robopref.eeg.repair.model import is_flat
+from robopref.eeg.windows import BASELINE_S, Recipe, Windows, split_baseline
 from robopref.study.recordings import quality
 from robopref.study.recordings.channels import NEAR_THE_EYES
 from robopref.study.recordings.ready_epochs import ReadyEpochs
@@ -19,6 +20,7 @@ from robopref.study.recordings.session import Session
 from robopref.study.recordings.trials import STATEMENT, Comparison, Trial
 
 Settings = Mapping[str, Any]
+SHORTEST_WINDOW_S = 0.2
 
 
 def cut_windows(recorded: Session | ReadyEpochs, eeg: Settings) -> Windows:
@@ -31,25 +33,38 @@ def cut_windows(recorded: Session | ReadyEpochs, eeg: Settings) -> Windows:
 def from_epochs(epochs: ReadyEpochs, eeg: Settings) -> Windows:
     """Ready epochs keep their rate and are not filtered again; any baseline they have is used."""
     times, samples = epochs.times, epochs.samples[:, : len(epochs.channels)]
-    if times[0] > 0.1 or times[-1] < 0.5 or epochs.rate < 20:
+    start, stop = statement_window(eeg)
+    if times[0] > start + 0.1 or times[-1] < (start + stop) / 2 or epochs.rate < 20:
         what = f"its epochs run from {times[0]:.2f} to {times[-1]:.2f} s at {epochs.rate:g} Hz"
-        raise InputError(epochs.name, what, "Cut them from the statement's onset to 1 s after it.")
+        cure = f"Cut them from {start:g} to {stop:g} s after the statement, or set eeg.window_s."
+        raise InputError(epochs.name, what, cure)
     quality.check_finite(
         epochs.name, epochs.samples, epochs.channels + epochs.eyes, "in its epochs"
     )
     quality.check_unit(epochs.name, samples)
     table = _comparison_table(epochs.comparisons).assign(has_statement=True, has_observation=False)
     none = np.zeros((len(table), 2, epochs.samples.shape[1], 0), np.float32)
-    flat = quality.flat_channels(epochs.samples)
-    return _assemble(epochs, table, flat, epochs.samples, times, none, Recipe(eeg["scale"]))
+    before = epochs.samples[..., (times + 1e-6 >= -BASELINE_S) & (times + 1e-6 < 0)]
+    recipe, flat = Recipe(eeg["scale"], window_s=(start, stop)), _flat(epochs.samples)
+    return _assemble(epochs, table, flat, epochs.samples, times, before, none, recipe)
+
+
+def statement_window(eeg: Settings) -> tuple[float, float]:
+    """`eeg.window_s`, which must leave room for a response."""
+    start, stop = eeg["window_s"]
+    if stop - start < SHORTEST_WINDOW_S - 1e-9:
+        what = f"from {start:g} to {stop:g} s is under {SHORTEST_WINDOW_S:g} s long"
+        raise InputError("eeg.window_s", what, "Write [start, stop], such as [0, 1].")
+    return start, stop
 
 
 def usable_comparisons(session: Session, eeg: Settings) -> tuple[pd.DataFrame, list[str]]:
     """The comparisons with the windows that each has, and notes on the windows that are lost."""
     lost: Counter[tuple[str, str, str]] = Counter()
+    end = statement_window(eeg)[1]
 
     def usable(trials: Sequence[Trial]) -> bool:
-        whys = [_obstacle(session, trial, eeg["observation_alignment"]) for trial in trials]
+        whys = [_obstacle(session, trial, eeg["observation_alignment"], end) for trial in trials]
         lost.update(
             (session.runs[t.run].name, t.kind, why)
             for t, why in zip(trials, whys, strict=True)
@@ -62,7 +77,8 @@ def usable_comparisons(session: Session, eeg: Settings) -> tuple[pd.DataFrame, l
         has_observation=[usable(c.observations or []) for c in session.comparisons],
     )
     notes = [windows_left_out(run, kind, n, why) for (run, kind, why), n in lost.items()]
-    if not (table["has_statement"] | table["has_observation"]).any():
+    spoilt = any(why in (cutting.ACROSS_A_BREAK, cutting.MARKED_BAD) for *_, why in lost)
+    if not spoilt and not (table["has_statement"] | table["has_observation"]).any():
         what = f"has no usable window ({'; '.join(notes) or 'no statement, and no pair of videos'})"
         raise InputError(session.name, what, "Check the events' onsets and durations.")
     return table, session.notes + notes
@@ -70,7 +86,9 @@ def usable_comparisons(session: Session, eeg: Settings) -> tuple[pd.DataFrame, l
 
 def _from_session(session: Session, eeg: Settings) -> Windows:
     (table, notes), channels = usable_comparisons(session, eeg), session.channels + session.eyes
-    cutter = [cutting.Cutter(run, channels, eeg["band_hz"]) for run in session.runs]
+    window_s = statement_window(eeg)
+    times = cutting.window_times(STATEMENT, end := window_s[1])
+    cutter = [cutting.Cutter(run, channels, eeg["band_hz"], end) for run in session.runs]
     shape = len(table), len(channels)
     chosen, watched = eeg["observation_alignment"], table.index[table["has_observation"]]
     pairs = {row: session.comparisons[row].observations or () for row in watched}
@@ -79,35 +97,32 @@ def _from_session(session: Session, eeg: Settings) -> Windows:
         for other in cutting.ALIGNMENTS
         if other != chosen
         and pairs
-        and not any(_obstacle(session, t, other) for pair in pairs.values() for t in pair)
+        and not any(_obstacle(session, t, other, end) for pair in pairs.values() for t in pair)
     ]
-    statements = np.zeros((*shape, len(cutting.STATEMENT_TIMES)), np.float32)
+    statements = np.zeros((*shape, len(times)), np.float32)
     baselines = np.zeros((*shape, len(cutting.BASELINE_TIMES)), np.float32)
     length = len(cutting.OBSERVATION_TIMES) if pairs else 0
     observations = np.zeros((len(alignments), shape[0], 2, shape[1], length), np.float32)
-    by_run: dict[int, list[Floats]] = {}  # windows of each run, to find its flat channels
+    by_run: dict[int, list[Bools]] = {}  # the flat channels in each window of each run
     for row, comparison in enumerate(session.comparisons):
         for side, seen in enumerate(pairs.get(row, ())):
             cut = cutter[seen.run].observations
             observations[:, row, side] = cut(seen.onset, seen.duration, alignments)
-            by_run.setdefault(seen.run, []).append(
-                observations[0, row, side, :, : statements.shape[2]]
-            )
+            by_run.setdefault(seen.run, []).append(is_flat(observations[0, row, side]))
         if (stated := comparison.statement) and table["has_statement"][row]:
             statements[row] = cutter[stated.run].statement(stated.onset)
             baselines[row] = cutter[stated.run].baseline(stated.onset)
-            by_run.setdefault(stated.run, []).append(statements[row])
+            by_run.setdefault(stated.run, []).append(is_flat(statements[row]))
 
-    flat = np.any([quality.flat_channels(np.array(run)) for run in by_run.values()], axis=0)
-    recipe = Recipe(eeg["scale"], eeg["band_hz"], chosen)
-    windows = _assemble(
-        session, table, flat, statements, cutting.STATEMENT_TIMES, observations[0], recipe
-    )
+    in_runs = np.reshape([np.mean(run, axis=0) > 0.5 for run in by_run.values()], (-1, shape[1]))
+    flat = in_runs[~in_runs[:, : len(session.channels)].all(axis=1)].any(axis=0)
+    recipe = Recipe(eeg["scale"], eeg["band_hz"], chosen, window_s)
+    windows = _assemble(session, table, flat, statements, times, baselines, observations[0], recipe)
     good = np.isin(channels, windows.channels)
     windows.realigned = {
         name: cut[:, :, good] for name, cut in zip(alignments[1:], observations[1:], strict=True)
     }
-    windows.baseline, windows.notes = baselines[:, good], notes
+    windows.notes = notes
     return windows
 
 
@@ -117,17 +132,17 @@ def _assemble(
     flat: Bools,
     statements: Floats,
     times: Floats,
+    baseline: Floats,
     observation: Floats,
     recipe: Recipe,
 ) -> Windows:
     """Part the rows of the arrays into EEG and eyes, and leave out the flat ones."""
     names = np.array(source.channels + source.eyes)
     is_eeg = np.arange(len(names)) < len(source.channels)
+    flat = flat & ~flat[is_eeg].all()  # with no signal at all, the windows are rejected instead
     good, eyes = is_eeg & ~flat, ~is_eeg & ~flat
     eyes = eyes if eyes.any() else good & np.isin(names, NEAR_THE_EYES)
-    if not good.any():
-        raise InputError(source.name, "is flat in every channel", "Check the recording.")
-    statement, baseline, inside = cutting.split_baseline(statements, times)
+    statement, lead_in, inside = split_baseline(statements, times, recipe.window_s)
     return Windows(
         table,
         names[good].tolist(),
@@ -135,19 +150,26 @@ def _assemble(
         inside,
         statement[:, good],
         statement[:, eyes],
-        baseline[:, good],
+        lead_in[:, good],
+        baseline[:, good].astype(np.float32),
         observation[:, :, good],
         observation[:, :, eyes],
         realigned={},
         recipe=recipe,
-        unused=source.unused | dict.fromkeys(names[is_eeg & flat].tolist(), "flat"),
+        unused=source.unused | dict.fromkeys(names[is_eeg & flat].tolist(), FLAT),
+        eyes=names[eyes].tolist(),
     )
 
 
-def _obstacle(session: Session, trial: Trial, alignment: str) -> str:
+def _flat(windows: Floats) -> Bools:
+    """Which channels are flat in most windows (n, channels, times)."""
+    return np.asarray(is_flat(windows).mean(axis=0) > 0.5)
+
+
+def _obstacle(session: Session, trial: Trial, alignment: str, end: float) -> str:
     stated = trial.kind == STATEMENT
     onset = trial.onset if stated else cutting.aligned(trial.onset, trial.duration, alignment)
-    return cutting.obstacle(session.runs[trial.run], trial.kind, onset)
+    return cutting.obstacle(session.runs[trial.run], trial.kind, onset, end)
 
 
 def _comparison_table(comparisons: Sequence[Comparison]) -> pd.DataFrame:

@@ -38,7 +38,7 @@ class Features:
 def extract_features(participant: str, stimuli: Items, windows: Windows) -> Features:
     """Label the comparisons, and fit the transforms of the outer and the nested inner folds."""
     table = label(windows.comparisons, participant, stimuli)
-    kinds = decodable(table, f"participant {participant}")
+    kinds = decodable(table)
     return Features(table, [fold for kind in kinds for fold in EXTRACTORS[kind](windows, table)])
 
 

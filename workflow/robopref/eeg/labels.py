@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from robopref.core.arrays import Bools, Floats
-from robopref.core.errors import InputError
 from robopref.core.ids import normalise_id
 from robopref.core.items import Items
 from robopref.eeg.folds import (
@@ -49,10 +48,16 @@ def label(comparisons: pd.DataFrame, participant: str, stimuli: Items) -> pd.Dat
         label=comparisons["agreed"].fillna(correct),
         truth=correct.fillna(comparisons["agreed"]),
     )
-    usable = table["label"].notna() & (table["has_statement"] | table["has_observation"])
+    cut = np.any([table[f"has_{kind}"] | rejected(table, kind) for kind in LABELS], axis=0)
+    usable = table["label"].notna() & cut
     return table.assign(
         fold=chronological_folds(table["block"].map(normalise_id), usable.to_numpy())
     )
+
+
+def rejected(table: pd.DataFrame, kind: str) -> Bools:
+    """The comparisons whose windows of this kind the artifact stage gave up on."""
+    return np.asarray(table.get(f"rejected_{kind}", np.zeros(len(table), bool)))
 
 
 def statement_labels(table: pd.DataFrame, training: Bools) -> Floats:
@@ -93,41 +98,22 @@ def thinned(table: pd.DataFrame, share: float) -> Bools:
     return np.asarray(labels.groupby(labels).cumcount() % round(1 / share) == 0)
 
 
-def require_source_participants(participant: str, sources: int, pooling: bool) -> None:
-    """Someone without labels is decoded from the others, of whom enough must have labels."""
-    if sources < MIN_SOURCE_PARTICIPANTS or not pooling:
-        raise InputError(
-            f"participant {participant}",
-            "has no button presses and no target, so nothing to train a decoder on",
-            "Add either, or let the decoder learn from the others: that needs decoding.pool, and "
-            f"{MIN_SOURCE_PARTICIPANTS} included participants with labels.",
-        )
+def learns_from_others(table: pd.DataFrame, sources: int, pooling: bool) -> bool:
+    """Whether statements with too few labels of their own can be decoded from other people."""
+    enough = table["has_statement"].sum() >= FOLDS
+    return bool(enough and pooling and sources >= MIN_SOURCE_PARTICIPANTS)
 
 
-def decodable(table: pd.DataFrame, place: str) -> list[str]:
-    """The kinds of window that every outer fold can be trained for.
-
-    Someone with statements and no labels at all has none. Too few labels are a problem.
-    """
+def decodable(table: pd.DataFrame) -> list[str]:
+    """The kinds of window that every outer fold can be trained for, on the person's own labels."""
     folds = table["fold"].to_numpy()
-    if not folds.any() and table["has_statement"].sum() >= FOLDS:
-        return []
     outer = [training_trials(folds, (held,)) for held in range(1, FOLDS + 1)]
-    kinds = [
+    return [
         kind
         for kind, labels in LABELS.items()
         if folds.max() == FOLDS
         and all(has_both_classes(labels(table, training)) for training in outer)
     ]
-    if "statement" in kinds or (kinds and not table["has_statement"].any()):
-        return kinds
-    known = table["label"][folds > 0]
-    raise InputError(
-        place,
-        f"has {known.eq(1).sum()} agree and {known.eq(0).sum()} disagree trials with a label, too "
-        f"few or too bunched in time for {FOLDS} chronological folds to each train on both kinds",
-        "Check the marker codes, the buttons and the targets in stimuli/blocks.csv.",
-    )
 
 
 LABELS = {"statement": statement_labels, "observation": observation_labels}

@@ -1,10 +1,13 @@
 """A participant's final `ensemble` decoder. Its fields are those of the saved format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from robopref.core.arrays import Floats
 from robopref.eeg.ensemble.band_power import BandPower
 from robopref.eeg.ensemble.discriminant import Discriminant
+from robopref.eeg.repair.model import Repair
+from robopref.eeg.windows import STATEMENT_S
 
 
 @dataclass(frozen=True)
@@ -45,3 +48,5 @@ class Model:
     alignment: str | None = None
     statement: StatementModel | None = None
     observation: ObservationModel | None = None
+    window_s: Sequence[float] = STATEMENT_S
+    repair: Repair | None = None  # format 1 has none

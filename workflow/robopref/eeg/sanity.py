@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from robopref.core.arrays import Floats
+from robopref.core.methods import HEADLINE_DECODER
 from robopref.eeg.auc import Auc, within_fold_auc
 from robopref.eeg.decoded import CurvePoint, Pattern
 from robopref.eeg.ensemble.discriminant import Discriminant
 from robopref.eeg.ensemble.noise import BINS
 from robopref.eeg.ensemble.scoring import control_scores
 from robopref.eeg.folds import FOLDS
-from robopref.eeg.labels import thinned
+from robopref.eeg.labels import rejected, thinned
 from robopref.eeg.windows import Windows
 
 EVOKED_SITES = ("FCz", "Cz", "Fz", "CPz", "Pz")  # the paper shows the first
@@ -35,7 +36,8 @@ def controls(windows: Windows, table: pd.DataFrame) -> dict[str, Auc]:
 
 def judge(scores: Floats, table: pd.DataFrame, cross_validated: bool = True) -> Auc:
     """The AUC of a score for each statement, as decoding/scores.tsv measures it."""
-    rows = (table["has_statement"] & table["truth"].notna()).to_numpy()
+    rows = ((table["has_statement"] | rejected(table, "statement")) & table["truth"].notna()).to_numpy()
+    scores = np.where(table["has_statement"], scores, 0)
     truth, folds = table["truth"].to_numpy()[rows], table["fold"].to_numpy()[rows]
     return within_fold_auc(scores[rows], truth, folds, cross_validated)
 
@@ -60,15 +62,16 @@ def pattern(discriminant: Discriminant, channels: list[str]) -> Pattern:
 def evoked(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
     """The mean response to statements that were agreed with, and to the others, at one site."""
     site = next((name for name in EVOKED_SITES if name in windows.channels), windows.channels[0])
-    traces = (own[:, windows.channels.index(site)] for own in _by_label(windows, table))
-    agreed, disagreed = (trace.astype(float).mean(axis=0) for trace in traces)
+    index, times = windows.channels.index(site), np.r_[windows.lead_in_times, windows.times]
+    traces = np.hstack([windows.lead_in[:, index], windows.statement[:, index]]).astype(float)
+    agreed, disagreed = (own.mean(axis=0) for own in _by_label(traces, table))
     means = {"agree_uv": agreed, "disagree_uv": disagreed}
-    return pd.DataFrame({"channel": site, "time": windows.times.round(5), **means})
+    return pd.DataFrame({"channel": site, "time": times.round(5), **means})
 
 
 def topographies(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
     """Disagreement less agreement in each channel and stretch: channel, start, stop, microvolts."""
-    agreed, disagreed = (own.mean(axis=0) for own in _by_label(windows, table))
+    agreed, disagreed = (own.mean(axis=0) for own in _by_label(windows.statement, table))
     rows = []
     for start, stop in pairwise(TOPOGRAPHY_S):
         if (inside := (windows.times >= start) & (windows.times < stop)).any():
@@ -77,6 +80,6 @@ def topographies(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["channel", "start", "stop", "uv"])
 
 
-def _by_label(windows: Windows, table: pd.DataFrame) -> list[Floats]:
+def _by_label(windows: Floats, table: pd.DataFrame) -> list[Floats]:
     """The windows of the statements that were agreed with, and of the others."""
-    return [windows.statement[table["has_statement"] & (table["label"] == y)] for y in (1, 0)]
+    return [windows[table["has_statement"] & (table["label"] == y)] for y in (1, 0)]

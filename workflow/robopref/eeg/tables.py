@@ -10,7 +10,8 @@ from robopref.core.methods import HEADLINE_DECODER
 from robopref.core.tables import decoding
 from robopref.eeg.averages import averages
 from robopref.eeg.decoded import Decoded, SignalQuality
-from robopref.eeg.doubts import flags
+from robopref.eeg.doubts import flags, verdict
+from robopref.eeg.labels import rejected
 from robopref.eeg.scores import compare_decoders, score_predictions
 
 CONTROLS = ("eyes", "baseline", "others")
@@ -26,13 +27,13 @@ def decoding_tables(
     predictions = feedback.loc[scored, list(decoding.PREDICTIONS.columns)]
     scores = score_predictions(predictions)
     ours = scores[(scores["decoder"] == HEADLINE_DECODER) & (scores["feedback"] == "statement")]
-    aucs = dict(zip(ours["participant"], ours["auc"], strict=True))
+    tested = {row.participant: (row.auc, row.p_value) for row in ours.itertuples()}
     parts = [("predictions", predictions), ("scores", scores)]
     parts.append(("comparison", compare_decoders(scores, predictions)))
     for who, quality in qualities.items():
-        own = [*_signal(quality)]
+        own = [*_signal(quality, decoded.get(who))]
         if who in decoded:
-            own += _diagnostics(decoded[who], quality, aucs.get(who, np.nan))
+            own += _diagnostics(decoded[who], quality, *tested.get(who, (np.nan, np.nan)))
         parts += [(key, rows.assign(participant=who)) for key, rows in own]
     tables = stack_all([t for t in decoding.TABLES if t not in decoding.AVERAGES], parts)
     return tables | averages(tables)
@@ -54,26 +55,29 @@ def eeg_feedback(decoded: Mapping[str, Decoded]) -> pd.DataFrame:
     return pd.concat(parts or [none], ignore_index=True).dropna(subset="p_agree")
 
 
-def _signal(quality: SignalQuality) -> Parts:
-    row = {
-        "channels": quality.channels["bad_fraction"].count(),
-        "statements": quality.statements,
-        "observations": quality.observations,
-        "bad_fraction": quality.bad_fraction,
-        "note": "; ".join(quality.notes),
-    }
+def _signal(quality: SignalQuality, decoded: Decoded | None) -> Parts:
+    row = {name: value for name, value in vars(quality).items() if name in decoding.QUALITY.columns}
+    row |= {"channels": quality.channels["note"].eq("").sum(), "note": "; ".join(quality.notes)}
+    if decoded:
+        for name, label in (("agree", 1), ("disagree", 0)):
+            own = decoded.comparisons[decoded.comparisons["label"] == label]
+            row[f"{name}_kept"] = own["has_statement"].sum()
+            row[f"{name}_rejected"] = rejected(own, "statement").sum()
     yield "quality", pd.DataFrame([row])
     yield "channels", quality.channels
     yield "spectra", quality.spectrum
 
 
-def _diagnostics(decoded: Decoded, quality: SignalQuality, auc: float) -> Parts:
+def _diagnostics(decoded: Decoded, quality: SignalQuality, auc: float, p_value: float) -> Parts:
     judged = decoded.controls
     controls = {
         f"{name}_auc": judged[name].value if name in judged else np.nan for name in CONTROLS
     }
     doubts = "; ".join(flags(auc, judged))
     row = {"trained_on": decoded.trained_on, "auc": auc, **controls, "note": doubts}
+    row["verdict"] = verdict(decoded, auc, p_value)
+    if HEADLINE_DECODER not in decoded.p_agree:
+        row["trained_on"] = ""
     yield "checks", pd.DataFrame([row])
     yield "learning_curve", pd.DataFrame(decoded.curve)
     yield "alignment", pd.DataFrame(decoded.alignments)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from robopref.io import store
 
-DECODER_FORMAT = 1
+DECODER_FORMAT = 2
 
 
 def save_decoder(path: str | Path, model: object) -> None:

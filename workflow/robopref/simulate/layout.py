@@ -44,6 +44,7 @@ def study_settings() -> dict[str, Any]:
     """The demo's study.yaml. Its many plain clips need fewer and smaller frames than most."""
     return {
         "simulated": True,
+        "artifacts": {"max_bad_fraction": 0.3},  # the EEG paper's rule
         "questionnaire": {"scale": [0, 100], "reverse": list(REVERSED)},
         "video": {"frames": 8, "side": 128},
     }

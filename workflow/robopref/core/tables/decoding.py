@@ -5,9 +5,11 @@ from robopref.core.schema import (
     DECODER,
     FEEDBACK,
     PARTICIPANT,
+    boolean,
     integer,
     interval,
     number,
+    optional,
     table,
     text,
 )
@@ -33,8 +35,24 @@ QUALITY = table(
     channels=integer("The EEG channels that are used"),
     statements=integer("The statement windows"),
     observations=integer("The observation windows"),
-    bad_fraction=number("The share of windows in which some channel exceeds the limit"),
+    bad_fraction=number(
+        "The share of windows in which some channel exceeds the limit, before any repair"
+    ),
     note=text("Channels and events that are not used, and why"),
+    **optional(
+        bad_fraction_after=number("The same after the repair; a rejected window counts as bad"),
+        repaired=integer("Those windows from which a blink, a pop or the like was removed"),
+        rejected_statements=integer("The statement windows that were beyond repair"),
+        rejected_observations=integer("The observation windows of pairs that were beyond repair"),
+        agree_kept=integer("The statement windows labelled as agreement that are decoded"),
+        agree_rejected=integer("Those that were rejected"),
+        disagree_kept=integer("The statement windows labelled as disagreement that are decoded"),
+        disagree_rejected=integer("Those that were rejected"),
+        noisy_channels=text("The channels that were repaired throughout"),
+        common_signal=boolean("Whether a large signal common to all channels was turned down"),
+        blinks=boolean("Whether a recurring blink pattern was found and removed"),
+        eye_channels=text("The channels that the eye control uses"),
+    ),
 )
 CHANNELS = table(
     "decoding/channels",
@@ -44,15 +62,24 @@ CHANNELS = table(
     **PLACE,
     bad_fraction=number("The share of windows in which it exceeds the limit"),
     note=text("Why it is not used"),
+    **optional(
+        bad_fraction_after=number("The share in which it exceeds the limit after the repair"),
+        repaired_fraction=number("The share of windows in which it was rebuilt from the others"),
+    ),
 )
 SPECTRA = table(
     "decoding/spectra",
-    "The power in the windows that the artifact rule judges, after filtering, in µV²/Hz.",
+    "The power in the windows that the artifact rule judges, filtered but not repaired, in µV²/Hz.",
     participant=PARTICIPANT,
     hz=number("The frequency"),
     power=number("The median channel"),
     lowest=number("The weakest channel"),
     highest=number("The strongest channel"),
+    **optional(
+        power_after=number("The median channel after the repair"),
+        lowest_after=number("The weakest channel after it"),
+        highest_after=number("The strongest channel after it"),
+    ),
 )
 PREDICTIONS = table(
     "decoding/predictions",
@@ -62,7 +89,7 @@ PREDICTIONS = table(
     feedback=FEEDBACK,
     block=BLOCK,
     comparison=text("The comparison"),
-    p_agree=number("The probability that the person agrees with the statement"),
+    p_agree=number("The probability that the person agrees with the statement; 0.5 if rejected"),
     truth=number("1 if the statement is right by the target or, without one, by the button"),
     fold=integer("The cross-validation fold; 0 holds the trials without labels"),
     trained_on=TRAINED_ON,
@@ -104,6 +131,7 @@ CHECKS = table(
     baseline_auc=number("That of the time before the statement"),
     others_auc=number("That of the other participants' decoder"),
     note=text("The doubts"),
+    **optional(verdict=text("In words, whether the decoder can be taken to read the brain")),
 )
 PATTERNS = table(
     "decoding/patterns",
@@ -122,7 +150,7 @@ TIME_COURSES = table(
 )
 EVOKED = table(
     "decoding/evoked",
-    "The mean response to statements, at one site.",
+    "The mean response to statements at one site, from the start of the baseline.",
     participant=PARTICIPANT,
     channel=CHANNEL,
     time=TIME,

@@ -7,6 +7,7 @@ from scipy.fft import dct
 from scipy.special import softmax
 
 from robopref.core.arrays import Floats
+from robopref.eeg.windows import span_of
 
 BINS = 32  # over the window, whatever the sampling rate
 SPATIAL_RIDGE = 0.03  # pseudo-samples for each channel
@@ -33,9 +34,9 @@ class Summary:
     residuals: Floats  # (trials, rank, BINS), weighted
 
 
-def binned(windows: Floats, times: Floats, span: tuple[float, float] = (0, 1)) -> Floats:
+def binned(windows: Floats, times: Floats, span: tuple[float, float] | None = None) -> Floats:
     """Windows (..., times) averaged into BINS equal parts of the span; zero past their end."""
-    edges = np.linspace(*span, BINS + 1)
+    edges = np.linspace(*(span or span_of(times)), BINS + 1)
     starts, step = times[:, None], times[1] - times[0]
     overlap = np.maximum(np.minimum(starts + step, edges[1:]) - np.maximum(starts, edges[:-1]), 0)
     return np.asarray(windows @ (overlap / np.diff(edges)))

@@ -20,7 +20,7 @@ from robopref.eeg.ensemble.pool import NOBODY, Pool, leave_one_out
 from robopref.eeg.folds import HeldOut, stacked
 from robopref.eeg.labels import (
     MIN_SOURCE_PARTICIPANTS,
-    require_source_participants,
+    learns_from_others,
     statement_labels,
     thinned,
 )
@@ -91,9 +91,8 @@ def fit_pooled_decoders(
     def decode(who: str, own: Unpooled) -> Decoded:
         if who in done:
             return done[who][0]
-        if not own.decoded.comparisons["has_statement"].any():
-            return conclude(who, own, own.decoded, None)
-        require_source_participants(who, len(sources), pooling)
+        if not learns_from_others(own.decoded.comparisons, len(sources), pooling):
+            return own.decoded if own.observed is None else conclude(who, own, own.decoded, None)
         stated = _no_labels(summaries_of(who), everyone, transfers)
         return conclude(who, own, replace(own.decoded, trained_on="others"), stated)
 

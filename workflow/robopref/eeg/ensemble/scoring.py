@@ -24,7 +24,7 @@ def statement_log_odds(model: StatementModel, windows: Floats, times: Floats) ->
 
 def control_scores(windows: Floats, times: Floats, table: pd.DataFrame) -> Floats:
     """Out-of-fold scores (n,) of the discriminant alone, on any signals (n, channels, times)."""
-    features = binned(windows, times, (0, 1) if times[-1] > 0 else (times[0], 0))
+    features = binned(windows, times, None if times[-1] > 0 else (times[0], 0))
     channels = [str(number) for number in range(windows.shape[1])]
     outputs: dict[HeldOut, Floats] = {}
     for share, held, labels in training_sets(table, "statement"):

@@ -1,7 +1,7 @@
 """Everyone's EEG together: who can be decoded, who needs the others, and whose signal is whose."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,8 @@ import pandas as pd
 from robopref.core.errors import Findings, count, truncated_list
 from robopref.core.items import Items
 from robopref.core.progress import progress
-from robopref.eeg.labels import decodable, label, require_source_participants
+from robopref.eeg.folds import FOLDS
+from robopref.eeg.labels import decodable, label, learns_from_others
 from robopref.io.digest import digest, stamp
 from robopref.io.store import Cached
 from robopref.study.check.recordings import inspect_eeg
@@ -28,7 +29,7 @@ def inspect_everyone(
 ) -> tuple[dict[str, list[str]], pd.DataFrame]:
     """What each participant's EEG holds, and the pairs of items that it is about."""
     found, tables, owners = {}, [], defaultdict(list)
-    kinds: dict[str, list[str]] = {}
+    labelled: dict[str, pd.DataFrame] = {}
     relevant = {name: settings[name] for name in EEG_SETTINGS}
     for who, files in progress(inventory.eeg.items(), "participants"):
         key = digest({file.name: stamp(file.path) for file in files}, relevant)
@@ -48,16 +49,9 @@ def inspect_everyone(
         for identity, name in seen["identities"].items():
             owners[identity].append(name)
         if stimuli is not None:
-            with findings.collecting(who):
-                kinds[who] = decodable(label(table, who, stimuli), f"participant {who}")
+            labelled[who] = label(table, who, stimuli)
         tables.append(table[table["better"] != ""].assign(participant=who))
-    sources = sum("statement" in own for own in kinds.values())
-    for who in [who for who, own in kinds.items() if not own]:
-        with findings.collecting(who):
-            require_source_participants(who, sources, settings["decoding"]["pool"])
-            findings.notes.append(
-                f"Participant {who} has no labels, and is decoded from the others."
-            )
+    findings.notes += _short_of_labels(labelled, settings["decoding"]["pool"])
     findings.notes += [
         f"{truncated_list(names)} hold the same signal, "
         "though they belong to different participants."
@@ -66,3 +60,25 @@ def inspect_everyone(
     ]
     columns = ["participant", "block", "better", "worse", "place"]
     return found, pd.concat([pd.DataFrame(columns=columns), *(table[columns] for table in tables)])
+
+
+def _short_of_labels(labelled: Mapping[str, pd.DataFrame], pooling: bool) -> Iterator[str]:
+    """A note on everyone whose own labels cannot train a decoder."""
+    kinds = {who: decodable(table) for who, table in labelled.items()}
+    sources = sum("statement" in own for own in kinds.values())
+    for who, table in labelled.items():
+        if "statement" in kinds[who] or (kinds[who] and not table["has_statement"].any()):
+            continue
+        known, lack = table["label"][table["fold"] > 0], "has no button presses and no target"
+        if table["label"].notna().any():
+            lack = (
+                f"has {known.eq(1).sum()} agree and {known.eq(0).sum()} disagree trials with a "
+                f"window, too few or too bunched in time for {FOLDS} chronological folds"
+            )
+        if learns_from_others(table, sources, pooling):
+            yield f"Participant {who} {lack}, and is decoded from the others."
+        else:
+            yield (
+                f"Participant {who} {lack}, and is not decoded; their other data is kept. Check "
+                "the marker codes, the buttons and the targets in stimuli/blocks.csv."
+            )

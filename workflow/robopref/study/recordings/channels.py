@@ -7,30 +7,19 @@ from typing import Any
 from robopref.core.errors import InputError, suggest, truncated_list
 from robopref.core.ids import natural
 from robopref.study.files import File
+from robopref.study.recordings.names import SITE, standard_name
 from robopref.study.table_files import read_table
 
 NOT_EEG, MARKED_BAD, UNKNOWN_SITE = "not EEG", "marked bad", "not a 10-05 site"
 EYE = "an eye channel"
 NEAR_THE_EYES = ("Fp1", "Fp2", "Fpz", "AF7", "AF8")
 
-SITE = re.compile(  # the 10-05 system, with the ears, the mastoids and the cerebellar pair
-    r"(?i)(N|Fp|AFp|AF|AFF|F|FF[CT]|F[CT]|FCC|FTT|C|T|CCP|TTP|CP|TP|CPP|TPP|P|PPO|PO|POO|O|OI|I"
-    r"|A|M|CB)(z|(?:[1-9]|10)h?)"
-)
-DECORATION = re.compile(r"(?i)^EEG[ ._:-]*(?=\D)|[ -](REF|LE|AVG?|CAR|[AM][12])$|[. ]+$")
 TRIGGER = re.compile(r"(?i)^(STI\b|STI\d|status|trig|trg|stim|marker|mkr|event)")
 EYE_SIGNAL = re.compile(r"(?i)EOG|^[VH]EO|^[LSI]O[12]$")
 OTHER_SIGNAL = re.compile(
     r"(?i)E[OCKM]G|^(EXG|ERG|AUX|BIP|ACC|GYR|MAG|GSR|EDA|RESP|TEMP|PPG|PLET|SpO2|PULSE|PHOTO|AUDIO"
     r"|COUNTER|BATTERY|TIME|PACKET|SAMPLE|[XYZ]_?DIR|[XYZ]$)|\bAUX\b|EYE"
 )
-
-
-def standard_name(name: str) -> str:
-    """`FP1`, `Fc5.` and `EEG Cz-REF` as `Fp1`, `FC5` and `Cz`."""
-    bare = DECORATION.sub("", name.strip()).upper()
-    site = SITE.fullmatch(bare)
-    return site[1].replace("FP", "Fp") + site[2].lower() if site else bare
 
 
 def sort_channels(

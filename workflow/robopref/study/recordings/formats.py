@@ -12,10 +12,9 @@ import mne
 from robopref.core.errors import InputError, unreadable_as
 from robopref.study import limits
 from robopref.study.files import File
-from robopref.study.recordings.run import RECOPY, Run
+from robopref.study.recordings.run import RECOPY, Run, as_run
 from robopref.study.recordings.xdf import read_xdf
 
-BREAK = re.compile(r"(?i)new segment.*|(.*/)?((bad|edge) )?boundary|(.*/)?bad_acq_skip")
 DAMAGE = re.compile(r"(?i)number of records from the header|invalid tag|truncat")
 SAMPLE_BYTES = {"short": 2, "int": 4, "single": 4}
 
@@ -41,20 +40,6 @@ def _open_with_mne(file: File, beside: Sequence[File]) -> Run:
     if any(DAMAGE.search(str(warning.message)) for warning in caught):
         raise InputError(file.name, "is cut short: its size does not fit its header", RECOPY)
     return as_run(file.name, raw, annotations)
-
-
-def as_run(name: str, raw: Any, annotations: Any) -> Run:
-    """An MNE recording as a run, its annotations parted into markers and breaks."""
-    run = Run(name, raw, [])
-    for note in annotations:
-        onset = note["onset"] - raw.first_time
-        if not BREAK.fullmatch(note["description"]):
-            run.markers.append((onset, str(note["description"])))
-            continue
-        # An EEGLAB boundary's duration is that of the data cut out; a skip's is still in the file.
-        skipped = note["duration"] if "skip" in note["description"].casefold() else 0
-        run.breaks += [round(onset * run.rate + 0.25), round((onset + skipped) * run.rate + 0.25)]
-    return run
 
 
 def _plain(file: File) -> Any:

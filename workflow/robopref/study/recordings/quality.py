@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from robopref.core.arrays import Bools, Floats
+from robopref.core.arrays import Floats
 from robopref.core.errors import InputError, truncated_list
 
-FLAT_UV = 0.01
 PLAUSIBLE_UV = (0.05, 4_000)  # the typical channel's standard deviation over a second
 
 
@@ -22,7 +21,7 @@ def check_unit(place: str, windows: Floats) -> None:
     sizes = windows.std(axis=-1)
     live = np.ptp(windows, axis=-1) > 0
     if not live.any():
-        raise InputError(place, "is flat in every channel", "Check the recording.")
+        return
     typical = float(np.median(sizes[live]))
     if not PLAUSIBLE_UV[0] <= typical <= PLAUSIBLE_UV[1]:
         factor = 1e3 ** np.round(np.log10(15 / typical) / 3)
@@ -30,9 +29,3 @@ def check_unit(place: str, windows: Floats) -> None:
         what = f"its signal is about {typical:.3g} µV, so the file has the wrong unit{guess}"
         cure = f"Export it again or, if every recording is like this, set eeg.scale to {factor:g}."
         raise InputError(place, what, cure)
-
-
-def flat_channels(windows: Floats) -> Bools:
-    """Which channels are flat in most windows (windows, channels, times)."""
-    flat: Bools = np.median(np.ptp(windows, axis=-1), axis=0) < FLAT_UV
-    return flat

@@ -58,7 +58,7 @@ def read_epochs(file: File, settings: Mapping[str, Any]) -> ReadyEpochs:
 
 def statement_epochs(place: str, epochs: Any, settings: Mapping[str, Any]) -> ReadyEpochs:
     """The statements among MNE epochs, labelled by their metadata or else by the `events` codes."""
-    epochs = epochs if epochs.preload else epochs.copy().load_data()  # it may drop some
+    epochs = epochs.copy().load_data().apply_proj(verbose="error")  # loading may drop some
     limits.enforce(place, len(epochs.ch_names), limits.CHANNELS, "channels", "Export fewer.")
     eeg = settings["eeg"]
     channels, unused = sort_channels(place, epochs.info, None, eeg["exclude_channels"])

@@ -18,7 +18,7 @@ from robopref.study.recordings import events
 from robopref.study.recordings.channels import sort_channels
 from robopref.study.recordings.formats import open_run
 from robopref.study.recordings.markers import Marker, describe, recorded_markers
-from robopref.study.recordings.run import RECOPY, Run
+from robopref.study.recordings.run import RECOPY, Run, projection
 from robopref.study.recordings.trial_log import logged_trials
 from robopref.study.recordings.trials import Comparison, Trial, check_times, into_comparisons
 from robopref.study.table_files import SUFFIXES, read_table
@@ -85,7 +85,7 @@ def _open(file: File, beside: Sequence[File], eeg: Settings) -> Run:
     run.channels, run.unused = sort_channels(
         run.name, run.raw.info, sidecar, eeg["exclude_channels"]
     )
-    run.scale = eeg["scale"]
+    run.scale, run.projection = eeg["scale"], projection(run.raw.info)
     return run
 
 

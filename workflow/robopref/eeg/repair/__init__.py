@@ -1,0 +1,1 @@
+"""The artifact stage. It sees no labels and no electrode positions."""

@@ -1,0 +1,103 @@
+"""One person's repair: fitted once, and applied alike to their windows and to new EEG."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from robopref.core.arrays import Bools, Floats
+from robopref.eeg.repair.background import centred, quiet_covariance, rebuilt
+from robopref.eeg.repair.steady import steady_repair
+from robopref.eeg.repair.transients import Remover, recurring_patterns
+
+FLAT_UV = 0.01  # peak to peak
+HOPELESS_UV, HOPELESS_RATIO = 40.0, 5.0  # a repaired window's RMS exceeds both; ratio to the usual
+MOST_WINDOWS = 400  # for fitting, spread evenly over the recording
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Its fields are part of the saved decoder's format."""
+
+    enabled: bool  # else windows only get their reference
+    covariance: Floats  # (channels, channels), of the background as recorded
+    recurring: Floats  # (patterns, channels), such as that of blinks, after `steady`
+    blinks: Bools  # (patterns,)
+    steady: Floats  # (channels, channels): turns steady noise down
+    reference: Floats  # (channels,): their weights in what is lastly subtracted from each
+    noisy: list[int]  # channels
+    common: bool  # whether a common signal is turned down
+
+    @property
+    def matrix(self) -> Floats:
+        """All that is done alike to every window (channels, channels)."""
+        return np.asarray(self.steady - self.reference @ self.steady)
+
+
+@dataclass(frozen=True)
+class Repaired:
+    """Windows (n, channels, times) after the repair, and what it did to each."""
+
+    windows: Floats
+    mended: Bools  # (n, channels): the channel alone was rebuilt, for some of the window or all
+    changed: Bools  # (n,): any transient was taken out
+    rejected: Bools  # (n,)
+
+
+def fit_repair(windows: Floats, rate: float, enabled: bool, reference: Floats | None) -> Repair:
+    """Fit to windows (n, channels, times). `reference` weighs the channels; None is automatic."""
+    windows, channels = windows[:: len(windows) // MOST_WINDOWS + 1], windows.shape[1]
+    alive, steady = np.sum(~is_flat(windows), axis=1), np.eye(channels)
+    weights = np.zeros(channels) if reference is None else reference
+    if not alive.any():  # nothing is known of the background, and every window will be rejected
+        nothing = np.zeros((0, channels)), np.zeros(0, bool)
+        return Repair(enabled, np.eye(channels), *nothing, steady, weights, [], False)
+    windows = windows[alive >= np.median(alive[alive > 0])]
+    for _ in range(2):  # each of the two is judged better in the light of the other
+        covariance = quiet_covariance(windows, rate, steady)
+        steady, noisy, common = steady_repair(covariance, reference is None)
+    seen = steady.astype(np.float32) @ windows, steady @ covariance @ steady.T
+    patterns = recurring_patterns(*seen, _electrode_faults(steady), rate)
+    if not enabled:  # the blinks still show the eye control where the eyes are
+        steady, noisy, common = np.eye(channels), [], False
+    return Repair(enabled, covariance, *patterns, steady, weights, noisy, common)
+
+
+def apply_repair(repair: Repair, windows: Floats, rate: float) -> Repaired:
+    """Repair windows (n, channels, times). Each is treated on its own."""
+    out = np.empty(windows.shape, np.float32)
+    mended, changed = np.zeros(windows.shape[:2], bool), np.zeros(len(windows), bool)
+    rejected, covariance = changed.copy(), repair.steady @ repair.covariance @ repair.steady.T
+    patterns = np.hstack([_electrode_faults(repair.steady), repair.recurring.T])
+    remove, usual = Remover(covariance, patterns, rate), np.sqrt(np.mean(np.diag(covariance)))
+    for row, recorded in enumerate(windows):
+        dead, window = is_flat(recorded), recorded
+        rejected[row] = dead.mean() >= 0.5 if repair.enabled else dead.all()
+        if repair.enabled and not rejected[row]:
+            window = rebuilt(recorded, dead, repair.covariance) if dead.any() else recorded
+            window, found = remove(repair.steady @ window)
+            mended[row] = dead | np.isin(np.arange(len(dead)), found)
+            changed[row] = dead.any() or bool(found)
+            size = np.sqrt(np.mean(centred(window) ** 2))
+            rejected[row] = size > max(HOPELESS_UV, HOPELESS_RATIO * usual)
+        out[row] = window - repair.reference @ window
+    return Repaired(out, mended, changed & ~rejected, rejected)
+
+
+def _electrode_faults(steady: Floats) -> Floats:
+    """How a fault in each electrode, and then one in the reference, shows after `steady`."""
+    return np.column_stack([steady, steady.sum(axis=1)])
+
+
+def is_flat(windows: Floats) -> Bools:
+    """Which channels of windows (..., channels, times) hold no signal."""
+    return np.asarray(np.ptp(windows, axis=-1) < FLAT_UV)
+
+
+def eye_channels(repair: Repair, channels: Sequence[str]) -> list[str]:
+    """The electrodes that show the person's blinks most, and so lie nearest the eyes."""
+    if not repair.blinks.any():
+        return []
+    weights = np.abs(repair.recurring[repair.blinks.argmax()])
+    nearest = np.argsort(-weights)[: min(4, max(1, len(channels) // 4))]
+    return [channels[index] for index in sorted(nearest) if weights[index] > 0.5]

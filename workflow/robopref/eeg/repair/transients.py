@@ -1,0 +1,126 @@
+"""Artifacts that come and go: blinks, eye movements, electrode pops and bursts.
+
+A window is taken for x(t) = s(t) + A u(t): background s of a known covariance, and a few scalp
+patterns A with large time courses u. Matching pursuit picks the patterns, and a Wiener filter takes
+their courses away only while they are large. The rest of the window stays as it is.
+"""
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from robopref.core.arrays import Bools, Floats
+from robopref.eeg.repair.background import centred, whitening
+
+SMALLEST_UV = 60.0  # peak to peak; no evoked response is this large
+SMALLEST_Z = 5.0  # against the background, over PEAK_S
+PEAK_S, GAIN_S = 0.1, 0.3
+KEPT_Z = 2.0  # a course is left alone while it is smaller than this
+OWN_PATTERN_GAIN = 2.0  # a window's own strongest pattern must explain this much more than a known
+MOST_AT_ONCE, MOST_RECURRING = 12, 3
+ALIKE = 0.9  # the cosine between two whitened patterns of one source
+FEWEST_RECURRENCES = 4
+
+
+def recurring_patterns(
+    windows: Floats, covariance: Floats, known: Floats, rate: float
+) -> tuple[Floats, Bools]:
+    """The scalp patterns (patterns, channels) of large slow deflections that come again and again,
+    with their largest entry +1; and which of them keep one sign, as blinks do. Those that
+    are `known` (channels, patterns) are passed over.
+    """
+    whiten, colour = whitening(covariance)
+    peaks = np.array([_peak(window, whiten, rate) for window in windows])
+    sizes = np.linalg.norm(whitened := peaks @ whiten.T, axis=1)
+    units = whitened / np.maximum(sizes, 1e-12)[:, None]
+    free = (sizes > SMALLEST_Z) & (np.abs(peaks).max(axis=1) > SMALLEST_UV)
+    free &= np.abs(units @ _unit(whiten @ known)).max(axis=1) < 0.95
+    patterns, one_signed = [], []
+    while free.any() and len(patterns) < MOST_RECURRING:
+        cosines = units[free] @ units[free].T
+        nearest = cosines[np.argmax((np.abs(cosines) > ALIKE).sum(axis=1))]
+        signs = np.sign(nearest) * (np.abs(nearest) > ALIKE)
+        if np.abs(signs).sum() < FEWEST_RECURRENCES:
+            break
+        direction = signs @ units[free]
+        pattern = colour @ direction
+        patterns.append(pattern / pattern[np.abs(pattern).argmax()])
+        one_signed.append(abs(signs.sum()) > 0.5 * np.abs(signs).sum())
+        free &= np.abs(units @ direction) < ALIKE**2 * np.linalg.norm(direction)
+    return np.reshape(patterns, (-1, windows.shape[1])), np.array(one_signed, bool)
+
+
+class Remover:
+    """Takes transients out of windows (channels, times), one at a time."""
+
+    def __init__(self, covariance: Floats, patterns: Floats, rate: float) -> None:
+        """`patterns` (channels, patterns) are those that an artifact is expected to have."""
+        self.whiten, self.colour = whitening(covariance)
+        self.rate, self.directions = rate, _unit(self.whiten @ patterns)
+        self.microvolts = np.abs(self.colour @ self.directions).max(axis=0)  # of one unit of each
+        self.most = min(len(self.whiten) - 1, max(2, len(self.whiten) // 2), MOST_AT_ONCE)
+
+    def __call__(self, window: Floats) -> tuple[Floats, list[int]]:
+        """The repaired window, and the patterns found; a number past the last is a new one."""
+        whitened = self.whiten @ centred(window)
+        found, directions = self._pursue(whitened)
+        if not found:
+            return window, found
+        noise = np.linalg.inv(directions.T @ directions)
+        courses = noise @ directions.T @ whitened
+        courses -= np.median(courses, axis=1, keepdims=True)
+        excess = _smoothed(courses**2, GAIN_S, self.rate).T - KEPT_Z**2 * np.diag(noise)
+        prior = KEPT_Z**2 * np.maximum(excess, 0)  # (times, patterns)
+        total = noise + prior[:, :, None] * np.eye(len(found))
+        artifact = prior * np.linalg.solve(total, courses.T[:, :, None])[:, :, 0]
+        return window - self.colour @ directions @ artifact.T, found
+
+    def _pursue(self, whitened: Floats) -> tuple[list[int], Floats]:
+        """Orthogonal matching pursuit: the patterns' numbers, and their whitened directions."""
+        found: list[int] = []
+        chosen, rest, left = np.zeros((len(whitened), 0)), whitened, self.directions
+        while len(found) < self.most and np.ptp(self.colour @ rest, axis=1).max() > SMALLEST_UV:
+            lengths = np.maximum(np.linalg.norm(left, axis=0), 0.1)
+            courses = left.T @ rest / lengths[:, None]
+            peaks = _smoothed(courses**2, PEAK_S, self.rate).max(axis=1)
+            best = int(peaks.argmax())
+            direction, size, course = self.directions[:, best], peaks[best], courses[best]
+            own = _strongest(rest)
+            own_size = _smoothed((own @ rest) ** 2, PEAK_S, self.rate).max()
+            swing = np.ptp(course) * self.microvolts[best] / lengths[best]
+            # The strongest of many directions is large by chance alone.
+            if own_size > OWN_PATTERN_GAIN * size + len(rest):
+                best, direction, size = len(peaks), own, own_size
+                swing = np.ptp(own @ rest) * np.abs(self.colour @ own).max()
+            if size < SMALLEST_Z**2 or swing < SMALLEST_UV:
+                break
+            found.append(best)
+            chosen = np.column_stack([chosen, direction])
+            new = np.linalg.qr(chosen)[0][:, -1]
+            rest, left = (part - np.outer(new, new @ part) for part in (rest, left))
+        return found, chosen
+
+
+def _peak(window: Floats, whiten: Floats, rate: float) -> Floats:
+    """The scalp map (channels,) at the window's most unusual moment."""
+    slow = _smoothed(centred(window), PEAK_S, rate)
+    at = np.linalg.norm(whiten @ slow, axis=0).argmax()
+    return np.asarray(slow[:, at])
+
+
+def _strongest(samples: Floats) -> Floats:
+    """The first principal axis of samples (rows, times), by power iteration."""
+    axis = samples[:, np.sum(samples**2, axis=0).argmax()]
+    for _ in range(5):
+        axis = samples @ (axis @ samples)
+        axis = axis / np.linalg.norm(axis)
+    return np.asarray(axis)
+
+
+def _smoothed(courses: Floats, seconds: float, rate: float) -> Floats:
+    return np.asarray(uniform_filter1d(courses, max(1, round(seconds * rate)), axis=-1))
+
+
+def _unit(columns: Floats) -> Floats:
+    """Columns of length one. One that lies outside the data's rank stays next to nothing."""
+    lengths = np.linalg.norm(columns, axis=0)
+    return np.asarray(columns / np.maximum(lengths, 1e-3 * np.median(lengths)))
