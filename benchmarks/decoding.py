@@ -20,11 +20,12 @@ from robopref.eeg.ensemble.noise import binned, summarise
 from robopref.eeg.folds import chronological_folds
 from robopref.eeg.pipeline import decode_cohort
 from robopref.eeg.scores import calibration_error
-from robopref.eeg.signal_quality import measure_quality
+from robopref.eeg.screening import screen
 from robopref.eeg.tables import decoding_tables, eeg_feedback
 from robopref.eeg.windows import Windows
 from robopref.runner.locate import locate
 from robopref.study.inventory import take_inventory
+from robopref.study.settings import default_settings
 
 CAPS = {8: ["Fz", "C3", "Cz", "C4", "Pz", "PO7", "Oz", "PO8"], 4: ["Fz", "Cz", "Pz", "O1"]}
 SHUFFLES = 480
@@ -52,6 +53,7 @@ def changed(old: Windows, cap: list[str] | None = None, thin: int = 1) -> Window
         channels=names,
         statement=old.statement[rows][:, picks],
         statement_eyes=old.statement_eyes[rows],
+        lead_in=old.lead_in[rows][:, picks],
         baseline=old.baseline[rows][:, picks],
     )
 
@@ -60,7 +62,8 @@ def decoded_tables(people: list[Windows], pool: bool) -> Tables:
     """The tables of decoding/, with nobody excluded."""
     cut = [Outcome(str(number), Status(), windows) for number, windows in enumerate(people)]
     decoded = {p.participant: p.value for p in decode_cohort(cut, Items(), pool).people if p.value}
-    qualities = {who: measure_quality(people[int(who)], 100) for who in decoded}
+    screened = (screen(person, default_settings()).quality for person in cut)
+    qualities = {person.participant: person.value for person in screened if person.value}
     return decoding_tables(qualities, decoded, eeg_feedback(decoded))
 
 

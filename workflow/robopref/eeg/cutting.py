@@ -70,7 +70,7 @@ class Cutter:
                 lost[lost < first].max(initial=-1) + 1,
                 lost[lost > last].min(initial=high - low),
             )
-            samples, low, high = samples[:, begin:end], low + begin, low + end
+            samples, low, high = samples[:, begin:end], low + int(begin), low + int(end)
         return extend(samples, low - start, stop - high)
 
     def _read(self, start: int, stop: int) -> Floats:

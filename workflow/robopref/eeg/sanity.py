@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from robopref.core.arrays import Floats
-from robopref.core.methods import HEADLINE_DECODER
 from robopref.eeg.auc import Auc, within_fold_auc
 from robopref.eeg.decoded import CurvePoint, Pattern
 from robopref.eeg.ensemble.discriminant import Discriminant
@@ -36,7 +35,9 @@ def controls(windows: Windows, table: pd.DataFrame) -> dict[str, Auc]:
 
 def judge(scores: Floats, table: pd.DataFrame, cross_validated: bool = True) -> Auc:
     """The AUC of a score for each statement, as decoding/scores.tsv measures it."""
-    rows = ((table["has_statement"] | rejected(table, "statement")) & table["truth"].notna()).to_numpy()
+    rows = (
+        (table["has_statement"] | rejected(table, "statement")) & table["truth"].notna()
+    ).to_numpy()
     scores = np.where(table["has_statement"], scores, 0)
     truth, folds = table["truth"].to_numpy()[rows], table["fold"].to_numpy()[rows]
     return within_fold_auc(scores[rows], truth, folds, cross_validated)

@@ -84,7 +84,7 @@ class Decoder:
         cutter = cutting.Cutter(run, model.channels, model.band_hz, end)
 
         def unmarked(kind: str, onsets: Floats) -> Bools:
-            extents = (cutting.extent(run, kind, onset, end) for onset in onsets.ravel())
+            extents = (cutting.extent(run, kind, onset, end) for onset in onsets.ravel().tolist())
             marked = [bool(model.repair) and cutting.touches(spans, *ends) for ends in extents]
             return ~np.reshape(marked, (len(onsets), -1)).any(axis=1)
 

@@ -47,7 +47,8 @@ class Repaired:
 def fit_repair(windows: Floats, rate: float, enabled: bool, reference: Floats | None) -> Repair:
     """Fit to windows (n, channels, times). `reference` weighs the channels; None is automatic."""
     windows, channels = windows[:: len(windows) // MOST_WINDOWS + 1], windows.shape[1]
-    alive, steady = np.sum(~is_flat(windows), axis=1), np.eye(channels)
+    alive = np.sum(~is_flat(windows), axis=1)
+    steady: Floats = np.eye(channels)
     weights = np.zeros(channels) if reference is None else reference
     if not alive.any():  # nothing is known of the background, and every window will be rejected
         nothing = np.zeros((0, channels)), np.zeros(0, bool)

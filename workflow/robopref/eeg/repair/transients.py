@@ -34,7 +34,8 @@ def recurring_patterns(
     units = whitened / np.maximum(sizes, 1e-12)[:, None]
     free = (sizes > SMALLEST_Z) & (np.abs(peaks).max(axis=1) > SMALLEST_UV)
     free &= np.abs(units @ _unit(whiten @ known)).max(axis=1) < 0.95
-    patterns, one_signed = [], []
+    patterns: list[Floats] = []
+    one_signed: list[bool] = []
     while free.any() and len(patterns) < MOST_RECURRING:
         cosines = units[free] @ units[free].T
         nearest = cosines[np.argmax((np.abs(cosines) > ALIKE).sum(axis=1))]
