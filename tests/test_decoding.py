@@ -193,8 +193,8 @@ def test_blocks_and_people_without_labels(study, tmp_path):
         assert set(own["trained_on"]) == {trained_on}
         assert metrics.roc_auc_score(truth[who], own["p_agree"]) > 0.8
     assert len(rows(tables, participant="p0", block="free", decoder="xdawn")) == 3 * 8
-    assert "has no button presses and no target" in stages.problems(
-        tmp_path, decoding={"pool": False}
+    assert "has no button presses and no target, and is not decoded" in " ".join(
+        stages.checked(tmp_path, decoding={"pool": False}).findings.notes
     )
 
 

@@ -215,14 +215,18 @@ def test_a_class_missing_from_one_run_is_judged_after_pooling(tmp_path):
     lopsided = lab.oddball(trials=8)
     lopsided.annotations.rename({"Stimulus/S  6": "Stimulus/S  4"})
     record(tmp_path, "eeg/01_run-1.fif", lopsided)
-    assert "has 8 agree and 0 disagree trials" in stages.checked(tmp_path, **CODES).findings.notes[-1]
+    assert (
+        "has 8 agree and 0 disagree trials" in stages.checked(tmp_path, **CODES).findings.notes[-1]
+    )
     record(tmp_path, "eeg/01_run-2.fif", lab.oddball(1))
     assert stages.decode(tmp_path, **CODES)["scores"]["n"].tolist() == [48, 48]
 
 
 def test_fewer_trials_than_folds(tmp_path):
     record(tmp_path, "eeg/01.fif", lab.oddball(trials=4))
-    assert "has 2 agree and 2 disagree trials" in stages.checked(tmp_path, **CODES).findings.notes[-1]
+    assert (
+        "has 2 agree and 2 disagree trials" in stages.checked(tmp_path, **CODES).findings.notes[-1]
+    )
     assert stages.decode(tmp_path, **CODES)["participants"]["status"].tolist() == ["included"]
 
 
