@@ -14,6 +14,7 @@ from robopref.core.arrays import Bools, Floats, Ints
 
 MOST_STRAIGHT, MOST_CURVED = 96, 32  # functions of each kind, for one source
 LANDMARKS = 200
+ROUNDING = {"trajectories": 1e-5, "features": 1e-9, "video": 1e-9}  # of a feature's size
 WIDTH = 1.0  # of the kernel, in root-mean-square distances between two items of a block
 
 
@@ -42,7 +43,7 @@ class Basis:
         middle = np.ma.median(known, axis=0).filled(0)
         offsets = (known - middle).filled(0)
         deviation = _within(known, blocks)
-        if not (varies := deviation > 1e-9 * np.abs(known).max(axis=0).filled(0)).any():
+        if not (varies := deviation > ROUNDING[source] * np.abs(known).max(axis=0).filled(0)).any():
             return None
         offsets, deviation = offsets[:, varies], deviation[varies]
         # Squared jerk and its like span orders of magnitude. The user's own features are taken as

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,6 +39,11 @@ class Model:
         """φ (items, functions)."""
         return np.hstack([basis(values[basis.source]) for basis in self.bases])
 
+    @cached_property
+    def judged(self) -> Floats:
+        """φ of the judged items."""
+        return self.functions(self.values)
+
     def weights(self, person: int | None = None) -> Moments:
         """The weights on φ, in log-odds. Without a `person`, or their answers, the population's.
 
@@ -63,8 +69,8 @@ class Model:
 
     def _shared(self, items: Ints) -> Floats:
         """ψ of some judged items."""
-        functions = self.functions({source: rows[items] for source, rows in self.values.items()})
-        return np.hstack([functions, items[:, None] == np.arange(len(self.mean) - len(self.root))])
+        effects = items[:, None] == np.arange(len(self.mean) - len(self.root))
+        return np.hstack([self.judged[items], effects])
 
 
 def fit(bases: Sequence[Basis], values: Values, blocks: Ints, answers: Answers, seed: int) -> Model:
