@@ -13,27 +13,28 @@ from robopref.core.arrays import Floats, Ints
 class Answers:
     """Answer k is by `person[k]`, and favours `first[k]` over `second[k]` by `lean[k]` = 2p - 1.
 
-    The rows are sorted by person.
+    `weight` multiplies its log likelihood. The rows are sorted by person.
     """
 
     person: Ints
     first: Ints
     second: Ints
     lean: Floats
+    weight: Floats
 
     @classmethod
-    def of(cls, person: Ints, first: Ints, second: Ints, p: Floats) -> "Answers":
+    def of(cls, person: Ints, first: Ints, second: Ints, p: Floats, weight: Floats) -> "Answers":
         """From probabilities that the first item is preferred. A tie is one win each way."""
         rows = np.r_[np.arange(len(p)), np.flatnonzero(p == 0.5)]
         lean = np.r_[np.where(p == 0.5, 1, 2 * p - 1), -np.ones(len(rows) - len(p))]
-        order = np.argsort(person[rows], kind="stable")
-        return cls(person[rows][order], first[rows][order], second[rows][order], lean[order])
+        answers = cls(person[rows], first[rows], second[rows], lean, weight[rows])
+        return answers[np.argsort(answers.person, kind="stable")]
 
     def __len__(self) -> int:
         return len(self.person)
 
     def __getitem__(self, rows: Any) -> "Answers":
-        return Answers(self.person[rows], self.first[rows], self.second[rows], self.lean[rows])
+        return Answers(*(column[rows] for column in vars(self).values()))
 
     def portions(self, size: int, seed: int) -> list[Ints]:
         """The rows of random sets of people, with about `size` answers in each.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from robopref.core.arrays import Floats
 from robopref.core.ids import ANONYMOUS
 from robopref.core.items import Items
 from robopref.core.methods import FEEDBACK_ORDER
@@ -87,7 +88,7 @@ def learn(
             kept = model.answers.person < len(named)  # nobody can ask for the anonymous
             sites = {"shift": model.shift[kept], "precision": model.precision[kept]}
             models.append(replace(model, answers=model.answers[kept], **sites))
-    return Rewards(named, models)
+    return Rewards(named if models else [], models)
 
 
 def values_for(model: Model, descriptions: Descriptions) -> Values:
@@ -98,6 +99,11 @@ def values_for(model: Model, descriptions: Descriptions) -> Values:
     }
 
 
+def strengths(table: pd.DataFrame) -> tuple[Floats, Floats]:
+    """Each row's probability and weight."""
+    return table["p_a"].to_numpy(float), table["weight"].to_numpy(float)
+
+
 def _fit(
     table: pd.DataFrame, described: Mapping[str, Descriptions], sources: Sequence[str], seed: int
 ) -> Model | None:
@@ -106,7 +112,7 @@ def _fit(
     groups = shown.groupby(["block", "item"])
     first, second = groups.ngroup().to_numpy().reshape(2, -1)
     judged = groups.size().index.to_frame(index=False)
-    blocks, bases, values = pd.factorize(judged["block"])[0], [], {}
+    (blocks, names), bases, values = pd.factorize(judged["block"]), [], {}
     for source in sources:
         own = judged.groupby("block")["item"]
         features = pd.concat([described[block][source].loc[items] for block, items in own])
@@ -114,5 +120,5 @@ def _fit(
         if not (basis := Basis.of(source, list(features), values[source], blocks)):
             return None
         bases.append(basis)
-    answers = Answers.of(table["person"].to_numpy(), first, second, table["p_a"].to_numpy(float))
-    return fit(bases, values, blocks, answers, seed)
+    answers = Answers.of(table["person"].to_numpy(), first, second, *strengths(table))
+    return fit(bases, values, blocks, list(names), answers, seed)

@@ -25,7 +25,8 @@ class Model:
 
     bases: list[Basis]
     values: dict[str, Floats]  # of the judged items
-    blocks: Ints  # theirs
+    blocks: Ints  # theirs, as places in `block_names`
+    block_names: list[str]
     mean: Floats
     covariance: Floats
     root: Floats  # of Σ, the covariance between people
@@ -73,7 +74,7 @@ class Model:
         return np.hstack([self.judged[items], effects])
 
 
-def fit(bases: Sequence[Basis], values: Values, blocks: Ints, answers: Answers, seed: int) -> Model:
+def fit(bases: Sequence[Basis], values: Values, blocks: Ints, block_names: list[str], answers: Answers, seed: int) -> Model:
     """Learn the prior from one portion of the people, then take in the other portions in turn."""
     functions = np.hstack([basis(values[basis.source]) for basis in bases])
     effects = len(blocks) * (len(blocks) <= MOST_EFFECTS)
@@ -90,7 +91,7 @@ def fit(bases: Sequence[Basis], values: Values, blocks: Ints, answers: Answers, 
     assert posterior
     gaps = functions[answers.first[portions[0]]] - functions[answers.second[portions[0]]]
     spread = prior.root(), prior.item_variance, gaps.T @ gaps / len(gaps)
-    return Model(list(bases), dict(values), blocks, *posterior, *spread, answers, *sites)
+    return Model(list(bases), dict(values), blocks, block_names, *posterior, *spread, answers, *sites)
 
 
 def _first(batches: Sequence[Batch], prior: Prior) -> Moments:

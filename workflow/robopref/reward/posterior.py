@@ -42,6 +42,7 @@ class Batch:
     rows: Ints  # (people, answers)
     gaps: Floats  # (people, answers, shared weights): ψ_a - ψ_b
     lean: Floats
+    weight: Floats
     shift: Floats
     precision: Floats
 
@@ -50,7 +51,8 @@ class Batch:
         """`functions` (items, shared weights) is ψ."""
         real = rows >= 0
         gaps = (functions[answers.first[rows]] - functions[answers.second[rows]]) * real[..., None]
-        return cls(rows, gaps, answers.lean[rows] * real, *np.zeros((2, *rows.shape)))
+        sites = np.zeros((2, *rows.shape))
+        return cls(rows, gaps, answers.lean[rows], answers.weight[rows] * real, *sites)
 
 
 class Given:
@@ -107,8 +109,8 @@ class Given:
         bend = np.maximum(slope * (slope + mean / total), 0)
         precision = bend / (1 - variance * bend)
         shift = slope + precision * (mean + variance * slope)
-        batch.precision += DAMPING * (precision - batch.precision)
-        batch.shift += DAMPING * (shift - batch.shift)
+        batch.precision += DAMPING * (batch.weight * precision - batch.precision)
+        batch.shift += DAMPING * (batch.weight * shift - batch.shift)
 
 
 def sweep(

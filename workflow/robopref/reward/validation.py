@@ -1,6 +1,7 @@
 """How well each ranker predicts answers that it has not seen.
 
-For `answers`, each person's pairs are dealt into folds, so that a pair's repeats stay together.
+For `answers`, each person's pairs are dealt into folds, so that a pair's repeats stay together,
+as do the pairs of one ranking.
 For `items`, the items are dealt, and every answer about a fold's items is withheld from everyone.
 """
 
@@ -17,14 +18,14 @@ from robopref.core.ids import ANONYMOUS
 from robopref.core.items import Items
 from robopref.core.methods import HEADLINE_RANKER
 from robopref.core.parallel import in_parallel
-from robopref.core.preferences import SIDES, Preferences, respondents
+from robopref.core.preferences import SIDES, Candidates, Preferences, respondents
 from robopref.core.tables.reward import VALIDATION
 from robopref.ranking.bradley_terry import bradley_terry
 from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.own_ranker import OwnRanker
 from robopref.ranking.tables import rank_people
 from robopref.reward.answers import Answers
-from robopref.reward.learn import Descriptions, Rewards, best_combination, learn, values_for
+from robopref.reward.learn import Descriptions, Rewards, best_combination, describe, learn, strengths, values_for
 
 FOLDS = 5
 ENOUGH = 400  # held-out answers in all, and a fifth as many a block: no further fold is then fitted
@@ -34,15 +35,15 @@ IN_LOG_ODDS = (HEADLINE_RANKER, "feature_logistic", REWARD, POPULATION)
 
 
 def validate(
-    preferences: Preferences,
+    taught: pd.DataFrame,
+    candidates: Candidates,
     stimuli: Items,
-    described: Mapping[str, Descriptions],
     borrow: bool,
     seed: int,
     own: Mapping[str, OwnRanker] | None,
     processes: int,
 ) -> pd.DataFrame:
-    """validation.tsv. `preferences` has one kind of feedback for each person and block."""
+    """validation.tsv. `taught` has one kind of feedback for each person and block."""
 
     def test(held_out: str, held: Bools) -> list[pd.DataFrame]:
         seen, asked = table[~held], table[held & (table["p_a"] != 0.5)]
@@ -55,8 +56,7 @@ def validate(
         gaps = dict(ranker_gaps(ranks, asked)) | gaps
         return [_marked(asked, ranker, held_out, gap) for ranker, gap in gaps.items()]
 
-    candidates = preferences.candidates
-    table = _sample(preferences, seed) if len(preferences.table) else preferences.table
+    table, described = _sample(taught, candidates, seed), describe(stimuli, candidates)
     tasks = [partial(test, held_out, held) for held_out, held in folds(table, seed)]
     if not (marks := [rows for fold in in_parallel(tasks, processes, "folds") for rows in fold]):
         return stack(VALIDATION, [])
@@ -72,6 +72,8 @@ def folds(table: pd.DataFrame, seed: int) -> Iterator[tuple[str, Bools]]:
     low, high = np.sort(codes.reshape(2, -1), axis=0)
     keys = table[["participant", "block"]].assign(low=low, high=high)
     keys["once"] = np.where(table["participant"] == ANONYMOUS, keys.groupby([*keys]).cumcount(), 0)
+    keys = keys.assign(ranking=table["ranking"].fillna(-1))
+    keys.loc[table["ranking"].notna(), ["low", "high"]] = -1
     pairs = keys.groupby([*keys]).ngroup().to_numpy()
     owner = keys.groupby(["participant", "block"]).ngroup().groupby(pairs).first().to_numpy()
     pair_fold = (np.argsort(np.lexsort([rng.random(len(owner)), owner])) % FOLDS)[pairs]
@@ -141,15 +143,14 @@ def _population_gaps(seen: Preferences, asked: pd.DataFrame) -> Floats:
     return gaps
 
 
-def _sample(preferences: Preferences, seed: int) -> pd.DataFrame:
+def _sample(table: pd.DataFrame, candidates: Candidates, seed: int) -> pd.DataFrame:
     """Some people's answers, few enough that their rankings of all the items can be held."""
-    table = preferences.table
     rankings = table[table["participant"] != ANONYMOUS].drop_duplicates(["participant", "block"])
-    ranks = rankings["block"].map({b: len(items) for b, items in preferences.candidates.items()})
+    ranks = rankings["block"].map({b: len(items) for b, items in candidates.items()})
     size = min(MOST_ANSWERS, len(table) * MOST_RANKS // max(ranks.sum(), 1))
     if size >= len(table):
         return table
     people = respondents(table["participant"])[0]
     items = pd.factorize(pd.concat([table[side] for side in SIDES]), sort=True)[0].reshape(2, -1)
-    answers = Answers.of(people, *items, table["p_a"].to_numpy())
+    answers = Answers.of(people, *items, *strengths(table))
     return table[np.isin(people, answers.person[answers.portions(max(size, 1), seed)[0]])]

@@ -1,0 +1,91 @@
+"""All of ranking/: the rankers' tables, with the reward and what follows from it."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+
+import pandas as pd
+
+from robopref.core.frames import Tables, TableSet, stack
+from robopref.core.items import Items
+from robopref.core.preferences import SIDES, Preferences
+from robopref.core.schema import TableSchema
+from robopref.core.tables import ranking, reward
+from robopref.ranking.own_ranker import OwnRanker
+from robopref.ranking.tables import ranking_tables
+from robopref.reward.learn import Rewards, describe, fullest_feedback, learn, values_for
+from robopref.reward.novelty import Novelty
+from robopref.reward.saved import Reward
+from robopref.reward.unanswered import rank_unanswered
+from robopref.reward.validation import validate
+from robopref.reward.why import feature_weights
+
+
+class Ranking(TableSet):
+    """The tables of ranking/, and the `reward`. Each is computed when it is first used."""
+
+    def __init__(
+        self,
+        preferences: Preferences,
+        stimuli: Items,
+        borrow: bool = True,
+        seed: int = 0,
+        own: Mapping[str, OwnRanker] | None = None,
+        processes: int = 1,
+    ) -> None:
+        self._stimuli, self._seed, self._unanswered = stimuli, seed, preferences.unanswered
+        self._taught = taught = fullest_feedback(preferences.table)
+        self._described = describe(stimuli, {**preferences.candidates, **preferences.unanswered})
+        self._answered = ranking_tables(preferences, stimuli, borrow, seed, own, processes)
+        validation = partial(
+            validate, taught, preferences.candidates, stimuli, borrow, seed, own, processes
+        )
+        makers: dict[str, Callable[[], pd.DataFrame]] = {
+            schema.key: partial(self._of_every_block, schema) for schema in ranking.TABLES
+        }
+        makers |= {"rewards": self._scores, "weights": self._weights, "validation": validation}
+
+        def make(key: str) -> Tables:
+            return {key: makers[key]()}
+
+        super().__init__(*(([s], partial(make, s.key)) for s in (*ranking.TABLES, *reward.TABLES)))
+
+    @cached_property
+    def reward(self) -> Reward:
+        """What the answers say of behaviours that nobody has judged."""
+        return Reward(self._rewards)
+
+    @cached_property
+    def _rewards(self) -> Rewards:
+        return learn(self._taught, self._described, self._seed)
+
+    @cached_property
+    def _foreseen(self) -> list[tuple[str, pd.DataFrame]]:
+        if not (described := {block: self._described[block] for block in self._unanswered}):
+            return []
+        return [*rank_unanswered(self._rewards, self._taught, described, self._stimuli, self._seed)]
+
+    def _of_every_block(self, schema: TableSchema) -> pd.DataFrame:
+        table = self._answered[schema.key]
+        more = [rows for key, rows in self._foreseen if key == schema.key]
+        return stack(schema, [table, *more]) if more else table
+
+    def _scores(self) -> pd.DataFrame:
+        shown = self._taught.melt("block", SIDES, value_name="item")
+        counts, parts = shown.groupby(["block", "item"]).size().rename("answers"), []
+        for model in self._rewards.models:
+            weights, novelty = model.weights(), Novelty(model)
+            for block, described in self._described.items():
+                if self._rewards.model_for(described) is model:
+                    values, items = values_for(model, described), next(iter(described.values())).index
+                    functions = model.functions(values)
+                    score, sd = model.score(functions, weights)
+                    rows = {"block": block, "item": items, "score": score, "sd": sd}
+                    parts.append(pd.DataFrame(rows | novelty.columns(values)).join(counts, ["block", "item"]))
+        return stack(reward.REWARDS, (rows.fillna({"answers": 0}) for rows in parts))
+
+    def _weights(self) -> pd.DataFrame:
+        """An embedding's axes mean nothing, so models with videos are not asked."""
+        named = [set(described) - {"video"} for described in self._described.values()]
+        models = {id(model): model for model in map(self._rewards.model_for, named) if model}
+        table = stack(reward.WEIGHTS, (feature_weights(m, self._seed) for m in models.values()))
+        return table.drop_duplicates(["source", "feature"], ignore_index=True)
