@@ -9,16 +9,14 @@ import numpy as np
 import pandas as pd
 
 from robopref.core.arrays import Floats
-from robopref.core.errors import InputError, count, suggest, truncated_list, unreadable_as
+from robopref.core.errors import InputError, count, suggest, truncated_list
 from robopref.core.ids import person
-from robopref.io import store
+from robopref.reward.file import load_reward, save_reward
 from robopref.reward.learn import Descriptions, Rewards, values_for
 from robopref.reward.model import Model, Values
 from robopref.reward.new_items import ARGUMENTS, Given, SceneLike, describe_new
 from robopref.reward.novelty import Novelty
 from robopref.reward.posterior import Moments
-
-REWARD_FORMAT = 1
 
 
 class Reward:
@@ -33,16 +31,11 @@ class Reward:
     @classmethod
     def load(cls, path: str | Path) -> "Reward":
         """Read a results folder's ranking/reward.npz."""
-        with unreadable_as(str(path), "Give the file ranking/reward.npz of a results folder."):
-            saved = store.load(Path(path).expanduser())
-            version, rewards = saved["format"], saved["rewards"]
-        if version > REWARD_FORMAT:
-            raise InputError(str(path), f"has the newer format {version}", "Update robopref.")
-        return cls(store.rebuild(rewards, Rewards))
+        return cls(load_reward(path))
 
     def save(self, path: str | Path) -> None:
         """Write a file that `load` reads."""
-        store.save(path, {"format": REWARD_FORMAT, "rewards": self._rewards})
+        save_reward(path, self._rewards)
 
     @property
     def participants(self) -> list[str]:

@@ -14,14 +14,13 @@ from robopref.ranking.own_ranker import OwnRanker
 from robopref.ranking.tables import ranking_tables
 from robopref.reward.learn import Rewards, describe, fullest_feedback, learn, values_for
 from robopref.reward.novelty import Novelty
-from robopref.reward.saved import Reward
 from robopref.reward.unanswered import rank_unanswered
 from robopref.reward.validation import validate
 from robopref.reward.why import feature_weights
 
 
-class Ranking(TableSet):
-    """The tables of ranking/, and the `reward`. Each is computed when it is first used."""
+class RankingTables(TableSet):
+    """The tables of ranking/. Each is computed when it is first used."""
 
     def __init__(
         self,
@@ -50,19 +49,15 @@ class Ranking(TableSet):
         super().__init__(*(([s], partial(make, s.key)) for s in (*ranking.TABLES, *reward.TABLES)))
 
     @cached_property
-    def reward(self) -> Reward:
-        """What the answers say of behaviours that nobody has judged."""
-        return Reward(self._rewards)
-
-    @cached_property
-    def _rewards(self) -> Rewards:
+    def learnt(self) -> Rewards:
+        """The reward's models."""
         return learn(self._taught, self._described, self._seed)
 
     @cached_property
     def _foreseen(self) -> list[tuple[str, pd.DataFrame]]:
         if not (described := {block: self._described[block] for block in self._unanswered}):
             return []
-        return [*rank_unanswered(self._rewards, self._taught, described, self._stimuli, self._seed)]
+        return [*rank_unanswered(self.learnt, self._taught, described, self._stimuli, self._seed)]
 
     def _of_every_block(self, schema: TableSchema) -> pd.DataFrame:
         table = self._answered[schema.key]
@@ -72,10 +67,10 @@ class Ranking(TableSet):
     def _scores(self) -> pd.DataFrame:
         shown = self._taught.melt("block", SIDES, value_name="item")
         counts, parts = shown.groupby(["block", "item"]).size().rename("answers"), []
-        for model in self._rewards.models:
+        for model in self.learnt.models:
             weights, novelty = model.weights(), Novelty(model)
             for block, described in self._described.items():
-                if self._rewards.model_for(described) is model:
+                if self.learnt.model_for(described) is model:
                     values, items = values_for(model, described), next(iter(described.values())).index
                     functions = model.functions(values)
                     score, sd = model.score(functions, weights)
@@ -86,6 +81,6 @@ class Ranking(TableSet):
     def _weights(self) -> pd.DataFrame:
         """An embedding's axes mean nothing, so models with videos are not asked."""
         named = [set(described) - {"video"} for described in self._described.values()]
-        models = {id(model): model for model in map(self._rewards.model_for, named) if model}
+        models = {id(model): model for model in map(self.learnt.model_for, named) if model}
         table = stack(reward.WEIGHTS, (feature_weights(m, self._seed) for m in models.values()))
         return table.drop_duplicates(["source", "feature"], ignore_index=True)
