@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from robopref.eeg.saved import Decoder as Decoder
     from robopref.io.results import read_results as read_results
     from robopref.ranking.live import LiveRanker as LiveRanker
+    from robopref.reward.saved import Reward as Reward
 
 __version__ = "0.3.0"
 
@@ -21,6 +22,7 @@ _HOMES = {
     "Decoder": "eeg.saved",
     "InputError": "core.errors",
     "LiveRanker": "ranking.live",
+    "Reward": "reward.saved",
     "analyse_group": "api.group",
     "decode": "api.decoding",
     "rank": "api.ranking",

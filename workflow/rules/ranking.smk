@@ -1,18 +1,18 @@
 # From pairwise preferences to rankings.
 
-from robopref.core.tables import ranking
+from robopref.core.tables import ranking, reward
 
 step = plan.add_step(
     "rank_items",
     env="rank" if not plan.settings["rankers"] else "decode",  # one file may hold decoders too
     settings=["ranking", "rankers", "seed"],
-    tables=ranking.TABLES,
+    tables=(*ranking.TABLES, *reward.TABLES),
     gathers=True,
 )
 
 
 rule rank_items:
-    """Each person's ranking by every ranker, its regret, and the population's scores."""
+    """Each person's ranking by every ranker, its regret, the population's scores, and the reward."""
     input:
         this_run.stamp(step),
         preferences=rules.collect_preferences.output.collected,
@@ -20,6 +20,7 @@ rule rank_items:
         embeddings=plan.if_planned(rules.embed_videos.output.embeddings),
     output:
         **in_report(step, scores="Against the targets", population="Preferences"),
+        reward=step.result(reward.REWARD_FILE),
         receipt=step.receipt,
     log:
         step.log,

@@ -1,15 +1,17 @@
-"""Rank the items for each person and for the population."""
+"""Rank the items for each person and for the population, and learn the reward."""
 
 from _job import job
 from robopref.core.preferences import Preferences
-from robopref.core.tables import ranking
+from robopref.core.tables import ranking, reward
 from robopref.io import store, tsv
 from robopref.io.plugins import load_functions
 from robopref.io.results import load_items
-from robopref.ranking.tables import ranking_tables
+from robopref.reward.file import save_reward
+from robopref.reward.tables import RankingTables
 
 settings, preferences = job.params.settings, store.load(job.input.preferences, Preferences)
 stimuli = load_items(job.input.stimuli, job.input.embeddings)
 borrow, own = settings["ranking"]["borrow"], load_functions(settings["rankers"])
-tables = ranking_tables(preferences, stimuli, borrow, settings["seed"], own, job.threads)
-tsv.write_tables(job.output, ranking.TABLES, tables)
+tables = RankingTables(preferences, stimuli, borrow, settings["seed"], own, job.threads)
+tsv.write_tables(job.output, (*ranking.TABLES, *reward.TABLES), tables)
+save_reward(job.output.reward, tables.learnt)

@@ -1,14 +1,24 @@
 """`robopref.rank`."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import pandas as pd
 
-from robopref.core.frames import TableSet
 from robopref.ranking.own_ranker import OwnRanker
-from robopref.ranking.tables import ranking_tables
+from robopref.reward.saved import Reward
+from robopref.reward.tables import RankingTables
 from robopref.study.in_memory import read_frames
 from robopref.study.settings import with_defaults
+
+
+class Ranking(RankingTables):
+    """The tables of a results folder's ranking/, and its `reward`."""
+
+    @cached_property
+    def reward(self) -> Reward:
+        """What the answers say of behaviours that nobody has judged."""
+        return Reward(self.learnt)
 
 
 def rank(
@@ -20,7 +30,7 @@ def rank(
     blocks: pd.DataFrame | None = None,
     borrow: bool = True,
     rankers: Mapping[str, OwnRanker] | None = None,
-) -> TableSet:
+) -> Ranking:
     """Rank the items for each person and for the population.
 
     Args:
@@ -33,8 +43,8 @@ def rank(
         rankers: Rankers of your own by name, each a function `rank(answers, features)`.
 
     Returns:
-        The tables of a results folder's ranking/, such as `.ranks` and `.population`. Each is
-        computed when it is first used.
+        The tables of a results folder's ranking/, such as `.ranks` and `.population`, and the
+        `.reward`. Each is computed when it is first used.
 
     Raises:
         InputError: if the workflow would refuse any of the input, or fail a participant for it.
@@ -42,4 +52,4 @@ def rank(
     settings = with_defaults({"seed": seed, "ranking": {"borrow": borrow}})
     preferences, stimuli = read_frames(answers, features, trajectories, blocks)
     borrow, seed = settings["ranking"]["borrow"], settings["seed"]
-    return ranking_tables(preferences, stimuli, borrow, seed, rankers)
+    return Ranking(preferences, stimuli, borrow, seed, rankers)

@@ -15,10 +15,11 @@ _tasks: list[Callable[[], Any]] = []  # forked processes inherit them, with the 
 
 def in_parallel(tasks: Iterable[Callable[[], Result]], processes: int, noun: str) -> list[Result]:
     """Each task's result, in order. `noun` names the tasks when progress is shown."""
-    _tasks[:] = tasks
-    processes = min(processes, len(_tasks))
+    tasks = list(tasks)
+    processes = min(processes, len(tasks))
     if processes < 2 or sys.platform != "linux":  # elsewhere, system libraries break on a fork
-        return [task() for task in progress(_tasks, noun)]
+        return [task() for task in progress(tasks, noun)]
+    _tasks[:] = tasks  # only now, so that a task may itself call this with one process
     with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
         futures = [pool.submit(_run, number) for number in range(len(_tasks))]
         return [future.result() for future in progress(futures, noun)]

@@ -1,7 +1,7 @@
 """The one table of pairwise preferences that all feedback becomes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,7 @@ class Preferences:
 
     table: pd.DataFrame
     candidates: Candidates
+    unanswered: Candidates = field(default_factory=dict)  # of the blocks that only list items
 
     def __post_init__(self) -> None:
         table = conform(PREFERENCES, self.table).fillna(ASKED_PLAINLY)
@@ -57,9 +58,10 @@ class Preferences:
         order = np.lexsort([natural_ranks(table[column]) for column in ("block", "participant")])
         compared = [table[["block", side]].rename(columns={side: "item"}) for side in SIDES]
         items = pd.concat([*compared, listed]).drop_duplicates().groupby("block")["item"]
-        blocks = sorted(table["block"].unique(), key=natural)
-        candidates = {block: sorted(items.get_group(block), key=natural) for block in blocks}
-        return cls(table.iloc[order], candidates)
+        blocks, answered = sorted(items.groups, key=natural), set(table["block"].unique())
+        every = {block: sorted(items.get_group(block), key=natural) for block in blocks}
+        unanswered = {block: every.pop(block) for block in blocks if block not in answered}
+        return cls(table.iloc[order], every, unanswered)
 
 
 def condition_column(factor: str) -> str:

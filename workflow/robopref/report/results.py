@@ -13,6 +13,8 @@ from robopref.core.preferences import headline
 from robopref.io.results import schema_of
 from robopref.report.style import FEEDBACK, short
 
+ALSO_UNANSWERED = ("ranking/ranks", "ranking/scores", "ranking/population")
+
 
 @dataclass
 class Results:
@@ -24,7 +26,16 @@ class Results:
     _blocks: dict[str, dict[str, pd.DataFrame]] = field(default_factory=dict, init=False)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        return self.tables[name] if name in self.tables else stack(schema_of(name), [])
+        table = self.tables[name] if name in self.tables else stack(schema_of(name), [])
+        if name in ALSO_UNANSWERED and self.unanswered:
+            return table[~table["block"].isin(self.unanswered)]
+        return table
+
+    @cached_property
+    def unanswered(self) -> list[str]:
+        """The blocks that the reward alone ranks. Only its own section shows them."""
+        population = self.tables.get("ranking/population")
+        return [] if population is None else [*population.query("n == 0")["block"].unique()]
 
     @cached_property
     def leads(self) -> dict[str, str]:

@@ -41,7 +41,7 @@ class Answers:
 
         The draw follows from what people answered, so their names and order play no part.
         """
-        luck = np.random.default_rng(seed).random(max(self.first.max(), self.second.max()) + 1)
+        luck = np.random.default_rng(seed).random(int(np.max([self.first, self.second])) + 1)
         marks = np.sin(1e3 * self.lean * (luck[self.first] - luck[self.second]))
         order = np.argsort(np.bincount(self.person, marks).round(6) % 0.01, kind="stable")
         counts = np.bincount(self.person)[order]

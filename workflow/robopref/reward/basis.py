@@ -41,7 +41,7 @@ class Basis:
         """
         known = np.ma.masked_invalid(values)
         middle = np.ma.median(known, axis=0).filled(0)
-        offsets = (known - middle).filled(0)
+        offsets = np.nan_to_num(values - middle)
         deviation = _within(known, blocks)
         if not (varies := deviation > ROUNDING[source] * np.abs(known).max(axis=0).filled(0)).any():
             return None
@@ -69,7 +69,7 @@ class Basis:
     @property
     def curved(self) -> Bools:
         """Which of the functions are the kernel's."""
-        return np.arange(len(self.offset)) >= self.axes.shape[1]
+        return np.asarray(np.arange(len(self.offset)) >= self.axes.shape[1])
 
     def points(self, values: Floats) -> Floats:
         """(items, varying): the standardised features, whose variances sum to one."""

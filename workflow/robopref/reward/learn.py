@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from robopref.core.arrays import Floats
@@ -86,8 +85,7 @@ def learn(
         rows = table[table["block"].isin(blocks)]
         if len(rows) and (model := _fit(rows, described, sources, seed)):
             kept = model.answers.person < len(named)  # nobody can ask for the anonymous
-            sites = {"shift": model.shift[kept], "precision": model.precision[kept]}
-            models.append(replace(model, answers=model.answers[kept], **sites))
+            models.append(replace(model, answers=model.answers[kept], sites=model.sites[:, kept]))
     return Rewards(named if models else [], models)
 
 

@@ -33,8 +33,7 @@ class Model:
     item_variance: float  # of what the features leave unexplained
     pairs: Floats  # the mean of (φ_a - φ_b)(φ_a - φ_b)ᵀ over the answers
     answers: Answers
-    shift: Floats  # the answers' sites
-    precision: Floats
+    sites: Floats  # (2, answers): their shifts and precisions
 
     def functions(self, values: Values) -> Floats:
         """φ (items, functions)."""
@@ -54,11 +53,11 @@ class Model:
         size, shared = len(self.root), Moments(self.mean, self.covariance)
         if person is None:
             own = Moments(self.mean[:size], self.covariance[:size, :size])
-            doubt = own.covariance + self.root @ self.root.T
+            doubt: Floats = own.covariance + self.root @ self.root.T
         else:
             rows = slice(*np.searchsorted(self.answers.person, [person, person + 1]))
             gaps = self._shared(self.answers.first[rows]) - self._shared(self.answers.second[rows])
-            own = personal(gaps, self.shift[rows], self.precision[rows], shared, self.root)
+            own = personal(gaps, self.sites[:, rows], shared, self.root)
             doubt = own.covariance
         factor = NOISE / (NOISE + np.sum(doubt * self.pairs) + 2 * self.item_variance)
         return Moments(np.sqrt(factor) * own.mean, factor * own.covariance)
@@ -74,7 +73,14 @@ class Model:
         return np.hstack([self.judged[items], effects])
 
 
-def fit(bases: Sequence[Basis], values: Values, blocks: Ints, block_names: list[str], answers: Answers, seed: int) -> Model:
+def fit(
+    bases: Sequence[Basis],
+    values: Values,
+    blocks: Ints,
+    block_names: list[str],
+    answers: Answers,
+    seed: int,
+) -> Model:
     """Learn the prior from one portion of the people, then take in the other portions in turn."""
     functions = np.hstack([basis(values[basis.source]) for basis in bases])
     effects = len(blocks) * (len(blocks) <= MOST_EFFECTS)
@@ -90,8 +96,19 @@ def fit(bases: Sequence[Basis], values: Values, blocks: Ints, block_names: list[
             sites[:, rows[batch.rows[real]]] = batch.shift[real], batch.precision[real]
     assert posterior
     gaps = functions[answers.first[portions[0]]] - functions[answers.second[portions[0]]]
-    spread = prior.root(), prior.item_variance, gaps.T @ gaps / len(gaps)
-    return Model(list(bases), dict(values), blocks, block_names, *posterior, *spread, answers, *sites)
+    return Model(
+        bases=list(bases),
+        values=dict(values),
+        blocks=blocks,
+        block_names=block_names,
+        mean=posterior.mean,
+        covariance=posterior.covariance,
+        root=prior.root(),
+        item_variance=prior.item_variance,
+        pairs=gaps.T @ gaps / len(gaps),
+        answers=answers,
+        sites=sites,
+    )
 
 
 def _first(batches: Sequence[Batch], prior: Prior) -> Moments:

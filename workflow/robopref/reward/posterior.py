@@ -61,8 +61,7 @@ class Given:
     def __init__(self, batch: Batch, root: Floats) -> None:
         """`root` is a square root of Σ."""
         self.batch, self.own = batch, batch.gaps[..., : len(root)]
-        spread = _flat(self.own) @ root
-        spread = spread.reshape(self.own.shape)
+        spread: Floats = (_flat(self.own) @ root).reshape(self.own.shape)
         if (answers := spread.shape[1]) < len(root):  # fewer columns then say the same
             spread = np.linalg.cholesky(spread @ spread.mT + 1e-9 * np.eye(answers))
         stiffness = np.eye(spread.shape[2]) + spread.mT @ (batch.precision[..., None] * spread)
@@ -127,11 +126,9 @@ def sweep(
     return posterior, givens
 
 
-def personal(
-    gaps: Floats, shift: Floats, precision: Floats, shared: Moments, root: Floats
-) -> Moments:
+def personal(gaps: Floats, sites: Floats, shared: Moments, root: Floats) -> Moments:
     """One person's weights on φ, from their answers' gaps (answers, shared weights) and sites."""
-    spread = gaps[:, : len(root)] @ root
+    (shift, precision), spread = sites, gaps[:, : len(root)] @ root
     stiffness = np.eye(len(root)) + spread.T @ (precision[:, None] * spread)
     own = root @ np.linalg.inv(stiffness)
     slope = np.eye(len(root), gaps.shape[1]) - own @ (spread.T @ (precision[:, None] * gaps))

@@ -6,6 +6,8 @@ may also differ along any blend of the functions (Yu, Tresp and Schwaighofer 200
 shrunk toward its first value, so few answers change little.
 """
 
+from typing import Any
+
 import numpy as np
 
 from robopref.core.arrays import Floats, Ints
@@ -23,11 +25,12 @@ class Prior:
         self.kinds, self.items = kinds, items
         self.first = np.outer([SHARED, PERSONAL], np.full(kinds.max() + 1, 1 / (kinds.max() + 1)))
         self.sizes, self.item_variance = self.first, ITEMS
-        self.relevance, self.blend = np.ones(len(kinds)), np.eye(len(kinds))
+        self.relevance: Floats = np.ones(len(kinds))
+        self.blend: Floats = np.eye(len(kinds))
 
     def shared(self) -> Floats:
         """θ's variances."""
-        return np.r_[self._variances()[0], np.full(self.items, self.item_variance)]
+        return np.append(self._variances()[0], np.full(self.items, self.item_variance))
 
     def root(self) -> Floats:
         """A square root of Σ."""
@@ -55,8 +58,6 @@ class Prior:
         return np.asarray(self.sizes[:, self.kinds] * self.relevance)
 
 
-def _step(
-    variance: Floats | float, seen: Floats, due: Floats, first: Floats | float, weight: float
-) -> Floats:
+def _step(variance: Any, seen: Any, due: Any, first: Any, weight: float) -> Floats:
     """The variance that would explain the weights, counting in `weight` of the size `first`."""
     return np.asarray((variance * seen + weight * first) / (due + weight))

@@ -120,7 +120,7 @@ class Reward:
 
 
 def _complete(model: Model, described: Descriptions) -> Values:
-    """The model's features, with a warning about those that every judged item had and these lack."""
+    """The model's features. Warns of those that every judged item had and these lack."""
     values = values_for(model, described)
     for basis in model.bases:
         new: Floats = values[basis.source]

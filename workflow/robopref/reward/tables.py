@@ -71,11 +71,16 @@ class RankingTables(TableSet):
             weights, novelty = model.weights(), Novelty(model)
             for block, described in self._described.items():
                 if self.learnt.model_for(described) is model:
-                    values, items = values_for(model, described), next(iter(described.values())).index
+                    values, items = (
+                        values_for(model, described),
+                        next(iter(described.values())).index,
+                    )
                     functions = model.functions(values)
                     score, sd = model.score(functions, weights)
                     rows = {"block": block, "item": items, "score": score, "sd": sd}
-                    parts.append(pd.DataFrame(rows | novelty.columns(values)).join(counts, ["block", "item"]))
+                    parts.append(
+                        pd.DataFrame(rows | novelty.columns(values)).join(counts, ["block", "item"])
+                    )
         return stack(reward.REWARDS, (rows.fillna({"answers": 0}) for rows in parts))
 
     def _weights(self) -> pd.DataFrame:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import log_expit
 
-from robopref.core.arrays import Bools, Floats
+from robopref.core.arrays import Bools, Floats, Ints
 from robopref.core.frames import stack
 from robopref.core.ids import ANONYMOUS
 from robopref.core.items import Items
@@ -25,10 +25,18 @@ from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.own_ranker import OwnRanker
 from robopref.ranking.tables import rank_people
 from robopref.reward.answers import Answers
-from robopref.reward.learn import Descriptions, Rewards, best_combination, describe, learn, strengths, values_for
+from robopref.reward.learn import (
+    Descriptions,
+    Rewards,
+    best_combination,
+    describe,
+    learn,
+    strengths,
+    values_for,
+)
 
 FOLDS = 5
-ENOUGH = 400  # held-out answers in all, and a fifth as many a block: no further fold is then fitted
+ENOUGH, ENOUGH_A_BLOCK = 300, 30  # held-out answers, after which no further fold is fitted
 MOST_ANSWERS, MOST_RANKS = 25_000, 100_000  # a larger study is validated on a sample of its people
 REWARD, POPULATION = "reward", "population"
 IN_LOG_ODDS = (HEADLINE_RANKER, "feature_logistic", REWARD, POPULATION)
@@ -58,9 +66,9 @@ def validate(
 
     table, described = _sample(taught, candidates, seed), describe(stimuli, candidates)
     tasks = [partial(test, held_out, held) for held_out, held in folds(table, seed)]
-    if not (marks := [rows for fold in in_parallel(tasks, processes, "folds") for rows in fold]):
+    if not (marked := [rows for fold in in_parallel(tasks, processes, "folds") for rows in fold]):
         return stack(VALIDATION, [])
-    groups = pd.concat(marks).groupby(["block", "feedback", "held_out", "ranker"], sort=False)
+    groups = pd.concat(marked).groupby(["block", "feedback", "held_out", "ranker"], sort=False)
     means = groups[["accuracy", "log_loss"]].mean().assign(answers=groups.size()).reset_index()
     return stack(VALIDATION, [means.sort_values(["block", "feedback", "held_out"], kind="stable")])
 
@@ -68,8 +76,7 @@ def validate(
 def folds(table: pd.DataFrame, seed: int) -> Iterator[tuple[str, Bools]]:
     """What is held out, and the rows. No fold depends on the order of the rows, or on a choice."""
     rng, blocks = np.random.default_rng(seed), table["block"].nunique()
-    codes, items = pd.factorize(pd.concat([table[side] for side in SIDES]), sort=True)
-    low, high = np.sort(codes.reshape(2, -1), axis=0)
+    low, high = np.sort(_item_numbers(table), axis=0)
     keys = table[["participant", "block"]].assign(low=low, high=high)
     keys["once"] = np.where(table["participant"] == ANONYMOUS, keys.groupby([*keys]).cumcount(), 0)
     keys = keys.assign(ranking=table["ranking"].fillna(-1))
@@ -77,14 +84,14 @@ def folds(table: pd.DataFrame, seed: int) -> Iterator[tuple[str, Bools]]:
     pairs = keys.groupby([*keys]).ngroup().to_numpy()
     owner = keys.groupby(["participant", "block"]).ngroup().groupby(pairs).first().to_numpy()
     pair_fold = (np.argsort(np.lexsort([rng.random(len(owner)), owner])) % FOLDS)[pairs]
-    item_fold = rng.permutation(len(items)) % FOLDS
+    item_fold = rng.permutation(high.max(initial=0) + 1) % FOLDS
     for held_out, first, second in (
         ("answers", pair_fold, pair_fold),
         ("items", item_fold[low], item_fold[high]),
     ):
         tested = 0
         for held in ((first == fold) | (second == fold) for fold in range(FOLDS)):
-            if 0 < held.sum() < len(held) and tested < ENOUGH * max(1, blocks / 5):
+            if 0 < held.sum() < len(held) and tested < max(ENOUGH, ENOUGH_A_BLOCK * blocks):
                 tested += held.sum()
                 yield held_out, held
 
@@ -143,6 +150,11 @@ def _population_gaps(seen: Preferences, asked: pd.DataFrame) -> Floats:
     return gaps
 
 
+def _item_numbers(table: pd.DataFrame) -> tuple[Ints, Ints]:
+    numbers = pd.factorize(pd.concat([table[side] for side in SIDES]), sort=True)[0]
+    return numbers[: len(table)], numbers[len(table) :]
+
+
 def _sample(table: pd.DataFrame, candidates: Candidates, seed: int) -> pd.DataFrame:
     """Some people's answers, few enough that their rankings of all the items can be held."""
     rankings = table[table["participant"] != ANONYMOUS].drop_duplicates(["participant", "block"])
@@ -151,6 +163,5 @@ def _sample(table: pd.DataFrame, candidates: Candidates, seed: int) -> pd.DataFr
     if size >= len(table):
         return table
     people = respondents(table["participant"])[0]
-    items = pd.factorize(pd.concat([table[side] for side in SIDES]), sort=True)[0].reshape(2, -1)
-    answers = Answers.of(people, *items, *strengths(table))
+    answers = Answers.of(people, *_item_numbers(table), *strengths(table))
     return table[np.isin(people, answers.person[answers.portions(max(size, 1), seed)[0]])]

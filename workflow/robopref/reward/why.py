@@ -38,15 +38,12 @@ def feature_weights(model: Model, seed: int) -> pd.DataFrame:
     everyone = [model.weights(), *map(model.weights, _sample(model, seed))]
     fitted = _Regression(model, np.hstack([straight, bent]), everyone)
     slope, bend = np.split(fitted.slopes, 2, axis=1)
-    rising, falling, _, peaked = (
-        np.split(side * fitted.slopes > fitted.margins(2 * len(names)), 2, axis=1)[half]
-        for half in (0, 1)
-        for side in (1, -1)
-    )
-    middling = peaked[0] & (np.abs(slope[0]) * bent_size < 2 * np.abs(bend[0]))
-    more, less = rising[1:].sum(axis=0), falling[1:].sum(axis=0)
-    split = np.minimum(more, less) >= max(2, LEAST_CAMP * (len(everyone) - 1))
-    margin = fitted.margins(1)[0, : len(names)]
+    strict, loose = (fitted.margins(tests)[:, : len(names)] for tests in (2 * len(names), 1))
+    rising, falling, margin = slope > strict, slope < -strict, loose[0]
+    peaked = bend[0] < -fitted.margins(2 * len(names))[0, len(names) :]
+    middling = peaked & (np.abs(slope[0]) * bent_size < 2 * np.abs(bend[0]))
+    camps = np.minimum(rising[1:].sum(axis=0), falling[1:].sum(axis=0))
+    split = camps >= max(2, LEAST_CAMP * (len(everyone) - 1))
     table = pd.DataFrame(
         {
             "source": sources,
@@ -60,8 +57,8 @@ def feature_weights(model: Model, seed: int) -> pd.DataFrame:
             "weight_high": (slope[0] + margin) / deviation,
             "deviation": deviation,
             "people": len(everyone) - 1,
-            "people_more": more,
-            "people_less": less,
+            "people_more": np.sum(slope[1:] > loose[1:], axis=0),
+            "people_less": np.sum(slope[1:] < -loose[1:], axis=0),
         }
     )
     table["goes_with"] = _stand_ins(straight, names, table["importance"].to_numpy() > 0)
@@ -76,7 +73,7 @@ class _Regression:
         left = functions @ np.transpose([reward.mean for reward in rewards])
         items, total = len(left), np.sum(left**2) + 1e-300
         free = items - model.blocks.max() - 1
-        own, picked, self.gains = columns, [], np.zeros(columns.shape[1])
+        own, picked, self.gains = columns, list[int](), np.zeros(columns.shape[1])
         while len(picked) < min(MOST_PICKED, free - 2):
             sizes = np.sum(own**2, axis=0)
             gains = np.sum((own.T @ left) ** 2, axis=1) / np.maximum(sizes, 1e-9) / total

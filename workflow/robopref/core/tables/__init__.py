@@ -8,12 +8,13 @@ from robopref.core.tables import (
     group,
     planner,
     ranking,
+    reward,
     stimuli,
     study,
     video,
 )
 
-STAGES = (study, cohort, decoding, stimuli, video, ranking, group, planner, demo)
+STAGES = (study, cohort, decoding, stimuli, video, ranking, reward, group, planner, demo)
 SCHEMAS: dict[str, TableSchema] = {
     schema.name: schema for stage in STAGES for schema in stage.TABLES
 }

@@ -45,8 +45,8 @@ WEIGHTS = table(
     ),
     deviation=number("The feature's standard deviation within the blocks"),
     people=integer("The people whose own rewards were looked at: a sample of a large study"),
-    people_more=integer("Those who surely prefer more of it"),
-    people_less=integer("Those who surely prefer less"),
+    people_more=integer("Those whose own 95% interval for the weight lies above zero"),
+    people_less=integer("Those whose interval lies below zero"),
     goes_with=text("The picked feature with which it has a correlation beyond ±0.8"),
 )
 VALIDATION = table(
