@@ -40,10 +40,10 @@ class Basis:
         Only items of one block are ever compared, so sizes are measured within blocks.
         """
         known = np.ma.masked_invalid(values)
-        middle = np.ma.median(known, axis=0).filled(0)
+        middle = np.nanmedian(values, axis=0)
         offsets = np.nan_to_num(values - middle)
         deviation = _within(known, blocks)
-        if not (varies := deviation > ROUNDING[source] * np.abs(known).max(axis=0).filled(0)).any():
+        if not (varies := deviation > ROUNDING[source] * np.nanmax(np.abs(values), axis=0)).any():
             return None
         offsets, deviation = offsets[:, varies], deviation[varies]
         # Squared jerk and its like span orders of magnitude. The user's own features are taken as
