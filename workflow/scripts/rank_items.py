@@ -6,7 +6,7 @@ from robopref.core.tables import ranking, reward
 from robopref.io import store, tsv
 from robopref.io.plugins import load_functions
 from robopref.io.results import load_items
-from robopref.reward.file import save_reward
+from robopref.io.rewards import save_reward
 from robopref.reward.tables import RankingTables
 
 settings, preferences = job.params.settings, store.load(job.input.preferences, Preferences)

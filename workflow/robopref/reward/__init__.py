@@ -7,6 +7,6 @@
 - model: one fitted reward, and what it says of new items
 - novelty: whether a new item is like those that were judged
 - learn: from a study's preferences to a model for each combination of sources
-- saved, new_items, file: `robopref.Reward`
+- saved, new_items: `robopref.Reward`
 - why, validation, unanswered, tables: the result tables
 """

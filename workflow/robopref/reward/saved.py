@@ -11,7 +11,7 @@ import pandas as pd
 from robopref.core.arrays import Floats
 from robopref.core.errors import InputError, count, suggest, truncated_list
 from robopref.core.ids import person
-from robopref.reward.file import load_reward, save_reward
+from robopref.io.rewards import load_reward, save_reward
 from robopref.reward.learn import Descriptions, Rewards, values_for
 from robopref.reward.model import Model, Values
 from robopref.reward.new_items import ARGUMENTS, Given, SceneLike, describe_new
