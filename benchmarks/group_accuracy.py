@@ -14,10 +14,10 @@ from sklearn.metrics import adjusted_rand_score
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from group_cohorts import Cohort, simulate
+
+from group_cohorts import simulate
 from robopref.group.graphs import personal_graphs
 from robopref.group.population import how_cohesive
-from robopref.group.teams import Mixture, assign, find_teams
 from robopref.group.unfolding import unfold
 from robopref.group.validation import validate
 
@@ -43,13 +43,8 @@ def cohesion() -> None:
         )
 
 
-def _recovery(cohort: Cohort, mixture: Mixture) -> float:
-    found = assign(cohort.graphs, cohort.space, mixture).membership.argmax(axis=1)
-    return float(adjusted_rand_score(cohort.team, found))
-
-
 def teams() -> None:
-    """50 cohorts of each kind. The oracle knows the teams' centres, deviation and lapse rate."""
+    """50 cohorts of each kind."""
     kinds = {
         "two teams": {"people": 43, "teams": 2, "deviation": 0.3},
         "three teams, 8 items": {"people": 60, "items": 8, "teams": 3, "deviation": 0.3},
@@ -61,13 +56,9 @@ def teams() -> None:
         numbers, scores = Counter[int](), []
         for seed in range(FIRST_SEED, FIRST_SEED + 50):
             cohort = simulate(seed, **{"flipped": 0.05} | kind)
-            mixture = find_teams(cohort.graphs, cohort.space, np.random.default_rng(0))
-            even = np.zeros(len(cohort.centres))
-            oracle = Mixture(cohort.centres, even, np.log([0.3, 0.1 / 0.9]))
-            numbers[len(mixture.weights)] += 1
-            scores.append([_recovery(cohort, mixture), _recovery(cohort, oracle)])
-        ours, best = np.mean(scores, axis=0)
-        index = f", adjusted Rand index {ours:.3f} (oracle {best:.3f})" if "teams" in kind else ""
+            numbers[(found := cohort.teams()).max()] += 1
+            scores.append(adjusted_rand_score(cohort.team, found))
+        index = f", adjusted Rand index {np.mean(scores):.3f}" if "teams" in kind else ""
         print(f"{name}: teams found {dict(sorted(numbers.items()))}{index}")
 
 

@@ -10,6 +10,8 @@ from robopref.core.preferences import Preferences
 from robopref.group.graphs import personal_graphs
 from robopref.group.space import place_items
 from robopref.group.tables import analyse_group
+from robopref.group.tastes.tables import Tastes
+from robopref.ranking.answers import Answers
 from robopref.ranking.comparisons import Comparisons
 
 
@@ -31,6 +33,11 @@ class Cohort:
     @property
     def items(self):
         return [f"item{number:03}" for number in range(len(self.space))]
+
+    def teams(self):
+        """Each person's team, as it is found."""
+        named, rng = np.ones(len(self.ideals), bool), np.random.default_rng(0)
+        return Tastes.of(Answers.asked(self.answers, self.who), named, rng).people["team"]
 
     def table(self, feedback="answer"):
         """The answers as rows of the table of preferences."""

@@ -18,7 +18,7 @@ from robopref.core.bootstrap import bootstrap_interval
 from robopref.core.tables.demo import PLANTED_TABLES
 from robopref.group.recovery import into_planted_space
 from robopref.io.locations import ROOT
-from robopref.ranking.tables import mean_scores
+from robopref.ranking.averages import mean_scores
 from robopref.report.papers import published
 from robopref.report.papers.figures import paper_figures
 from robopref.report.papers.tables import beside_published, table_one

@@ -11,7 +11,7 @@ from scipy.stats import binom, norm, spearmanr, ttest_1samp
 from sklearn.metrics import adjusted_rand_score
 
 from group_cohorts import simulate
-from robopref.group import cohesion, graphs, intervals, proposal, teams, unfolding, validation
+from robopref.group import cohesion, graphs, intervals, proposal, unfolding, validation
 from robopref.group.halfspaces import bisectors
 from robopref.group.trust import relate
 
@@ -23,11 +23,6 @@ def rng():
 def tallies(cohort, people):
     votes = graphs.Votes.of(cohort.graphs)
     return *bisectors(cohort.space, votes.low, votes.high)[:2], *votes.tally(people)
-
-
-def teams_of(cohort):
-    mixture = teams.find_teams(cohort.graphs, cohort.space, rng())
-    return teams.assign(cohort.graphs, cohort.space, mixture).membership.argmax(axis=1)
 
 
 @pytest.mark.parametrize("lapse", [0, 0.08])
@@ -86,14 +81,12 @@ def test_the_correlation_with_trust_covers_zero_when_there_is_none():
     assert 0.91 < np.mean((found["trust_rho_low"] < 0) & (found["trust_rho_high"] > 0)) < 0.99
 
 
-def test_the_models_gradients_agree_with_differences():
+def test_the_unfolding_gradient_agrees_with_differences():
     cohort, people = simulate(1, 12, flipped=0.1, soft=True), np.arange(1, 13)
-    mixture = teams.Evidence(cohort.graphs, people, cohort.space)
     layout = unfolding.Model(graphs.Votes.of(cohort.graphs), people, 5, 2)
-    for model, size in ((mixture, 8), (layout, 12)):
-        at = rng().normal(0, 0.5, size)
-        expected = approx_fprime(at, lambda values, model=model: model.loss(values)[0], 1e-7)
-        assert model.loss(at)[1] == pytest.approx(expected, rel=1e-3, abs=1e-3)
+    at = rng().normal(0, 0.5, 12)
+    expected = approx_fprime(at, lambda values: layout.loss(values)[0], 1e-7)
+    assert layout.loss(at)[1] == pytest.approx(expected, rel=1e-3, abs=1e-3)
 
 
 def test_unfolding_recovers_the_layout():
@@ -104,12 +97,12 @@ def test_unfolding_recovers_the_layout():
 
 def test_two_planted_teams_are_recovered():
     cohorts = [simulate(seed, 43, teams=2, deviation=0.3, flipped=0.05) for seed in range(50)]
-    assert np.mean([adjusted_rand_score(c.team, teams_of(c)) for c in cohorts]) > 0.85
+    assert np.mean([adjusted_rand_score(c.team, c.teams()) for c in cohorts]) > 0.85
 
 
 def test_the_number_of_teams_comes_from_the_data():
     def numbers(**kind):
-        return [len(set(teams_of(simulate(seed, 60, 8, **kind)))) for seed in range(7)]
+        return [len(set(simulate(seed, 60, 8, **kind).teams())) for seed in range(7)]
 
     assert numbers(flipped=0.05).count(1) >= 6
     assert numbers(flipped=0.5).count(1) >= 6

@@ -11,6 +11,7 @@ from reports import written
 from robopref.report.group import text as group_text
 from robopref.report.group.checks import agreement_figures, held_out_figures
 from robopref.report.group.listings import group_tables
+from robopref.report.group.opening import how_cohesive, who_differs
 from robopref.report.group.people import centre_figures, team_figures
 from robopref.report.group.polytopes import polytope_figures
 from robopref.report.group.slabs import slab_figures
@@ -50,7 +51,7 @@ def report_of(tables, folder):
     ranked = ranked.merge(level, "cross")
     named = {f"group/{name}": table for name, table in tables.items()}
     results = written(named | {"ranking/population": ranked}, folder)
-    headline = " ".join([*group_text.who_differs(results), *group_text.how_cohesive(results)])
+    headline = " ".join([*who_differs(results), *how_cohesive(results)])
     caveats = " ".join(group_text.caveats(results))
     cells = [cell for one in group_tables(results) for row in one.rows for cell in row]
     assert not re.search(r"\b(nan|inf)\b", " ".join([headline, caveats, *cells]))
@@ -104,7 +105,7 @@ def test_without_a_space_there_is_the_graph_and_the_reason(tmp_path):
     ):
         table = cohort.table().assign(**({"p_a": 0.5} if space == "learnt" else {}))
         tables = cohort.analyse(table, space=space)
-        assert tables["people"].empty
+        assert tables["people"]["distinctiveness"].isna().all()
         assert len(tables["graph"]) == (0 if space == "learnt" else 10)
         assert reason in report_of(tables, tmp_path)[1]
 
@@ -141,7 +142,7 @@ def test_a_space_that_explains_nothing_gives_no_finding(tmp_path):
     cohort = simulate(0, 30, 8, asked=14, flipped=0.05)
     headline, caveats, _ = report_of(cohort.analyse(features=simulate(1, 1, 8).space), tmp_path)
     assert "explains nothing" in headline
-    assert not re.search("stand apart|deviate|teams", headline)
+    assert not re.search("ideal points", headline)
     assert "explains nothing" in caveats
     assert "group.space to learnt" in caveats
 

@@ -48,8 +48,8 @@ SMALL = simulate(0, 6).table()
             {"preferences-all", "slabs-all"},
             "names no participants",
         ),
-        (SMALL.head(1), {"preferences-all"}, "comes first for 1 of 1 participant,"),
-        (SMALL.assign(p_a=0.5), {"preferences-all"}, "but not clearly ahead"),
+        (SMALL.head(1), {"preferences-all"}, "Too few took part"),
+        (SMALL.assign(p_a=0.5), {"preferences-all"}, "There is no favourite"),
         (SMALL.head(2).assign(participant=["01", "1"]), set(), "01 is left out until"),
     ],
     ids=["anonymous", "one answer", "only ties", "nobody included"],
@@ -73,7 +73,7 @@ def test_the_opening_stays_short_and_the_methods_follow_the_settings(tmp_path, m
     page = report(tmp_path / "study", tmp_path / "out", seed=7, ranking={"borrow": False})
     opening = words(page, '<dl class="answers">', "</dl>")
     assert len(opening.split()) < 300
-    assert all(f"{block}: item" in opening for block in range(1, 17))
+    assert "no clear preference in all 16 other blocks" in opening
     assert "largest 1 of 17 blocks" in words(page)
     methods = words(page, '<section id="methods">', "</section>")
     assert all(said in methods for said in ("seed 7", "17 blocks", "did not draw", "2203.14437"))

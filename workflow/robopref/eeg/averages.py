@@ -7,10 +7,10 @@ import pandas as pd
 
 from robopref.core.bootstrap import bootstrap_interval
 from robopref.core.frames import Tables, stack_all
+from robopref.core.significance import LEVEL, holm
 from robopref.core.tables import decoding
 from robopref.eeg.scores import class_weights
 
-LEVEL = 0.05
 CALIBRATION_BINS, MIN_TRIALS_IN_A_BIN = 5, 10
 
 Parts = Iterator[tuple[str, pd.DataFrame]]
@@ -35,7 +35,8 @@ def _means(scores: pd.DataFrame) -> Parts:
     for (feedback, decoder), own in scores.groupby(["feedback", "decoder"], sort=False):
         low, high = bootstrap_interval(own["accuracy"].to_numpy())
         row = {"feedback": feedback, "decoder": decoder, "people": len(own)}
-        row |= {"above_chance": (own["p_value"] < LEVEL).sum(), "auc": own["auc"].mean()}
+        row |= {"above_chance": np.sum(holm(own["p_value"].to_numpy()) < LEVEL)}
+        row |= {"auc": own["auc"].mean()}
         row |= {"accuracy": own["accuracy"].mean(), "accuracy_low": low, "accuracy_high": high}
         yield "means", pd.DataFrame([row])
 

@@ -1,22 +1,36 @@
 """The most cohesive team of a given size, and the item that a team prefers most."""
 
 import numpy as np
+from scipy import sparse
 
 from robopref.core.arrays import Floats, Ints
 from robopref.group.graphs import Graphs
 from robopref.group.halfspaces import squared_distances
-from robopref.ranking.bradley_terry import bradley_terry
+from robopref.ranking.bradley_terry import BradleyTerry
 from robopref.ranking.comparisons import Comparisons
 
-MOST_STARTS, MOST_STEPS = 100, 20
+MOST_STARTS, MOST_STEPS, MOST_AXES = 100, 20, 100
 SWAPS = 20  # patterns tried on each side of the team's edge
 
 
-def likeness(tastes: Floats, taken: Ints) -> float:
-    """The expected rank correlation between the item orders of two draws from a team, which has
-    `taken[k]` people of taste k. Doubt about an order shortens a taste, so having answered little
-    is not taken for agreeing.
+def tastes(graphs: Graphs, items: int) -> Floats:
+    """(graphs, axes): each one's net wins of the items that were shown most.
+
+    For someone who decided every pair consistently, those are their centred ranks. The length is
+    one for whoever answered most, and less for less: having said little is not agreeing.
     """
+    ends = np.r_[graphs.winner, graphs.loser], np.tile(graphs.owner, 2)
+    wins = sparse.csr_array((np.r_[graphs.weight, -graphs.weight], ends), (items, graphs.number))
+    net = wins[np.argsort(-np.diff(wins.indptr), kind="stable")[:MOST_AXES]].T.toarray()
+    answered = np.bincount(graphs.owner, minlength=graphs.number)
+    lengths = np.sqrt(answered / int(answered.max(initial=1))) / (
+        np.linalg.norm(net, axis=1) + 1e-12
+    )
+    return np.asarray(net * lengths[:, None])
+
+
+def likeness(tastes: Floats, taken: Ints) -> float:
+    """The mean correlation between two draws from a team, which has `taken[k]` of taste k."""
     return float(np.sum((taken @ tastes / taken.sum()) ** 2))
 
 
@@ -61,7 +75,7 @@ def favourites(members: Graphs, items: int) -> tuple[Ints, float]:
     real = members.comparisons(items)
     first, second = np.r_[real.first, np.arange(items)], np.r_[real.second, np.full(items, items)]
     padded = Comparisons(items + 1, first, second, np.r_[real.p, np.full(items, 0.5)])
-    scores = bradley_terry(padded, np.zeros(len(first), int))[0][:items]
+    scores = BradleyTerry(padded).scores[:items]
     best = np.flatnonzero(scores > scores.max() - 1e-6)
     wins, losses = (int(np.isin(end, best).sum()) for end in (members.winner, members.loser))
     return best, wins / max(1, wins + losses)

@@ -15,13 +15,16 @@ from robopref.core.ids import ANONYMOUS
 from robopref.core.items import Items
 from robopref.core.parallel import in_parallel
 from robopref.core.preferences import Preferences, headline, respondents
+from robopref.core.significance import holm
 from robopref.core.tables.group import ANALYSIS
 from robopref.group import agreement, graphs, population, verdicts
 from robopref.group.columns import rounded, spell_out
 from robopref.group.layout import lay_out
 from robopref.group.people import People
+from robopref.group.tastes.tables import Tastes
 from robopref.group.team_tables import Teams
 from robopref.group.validation import validate
+from robopref.ranking.answers import Answers
 from robopref.ranking.comparisons import Comparisons
 
 Parts = Iterator[tuple[str, pd.DataFrame]]
@@ -38,19 +41,29 @@ def analyse_group(
 
     def analyse(name: str, in_block: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
         items, personal, names = list(preferences.candidates[name]), {}, {}
+        tastes = {}
         for feedback, table in in_block.groupby("feedback", sort=False):
             number_of, names[feedback] = respondents(table["participant"])
             personal[feedback] = graphs.personal_graphs(Comparisons.of(table, items), number_of)
+            answers, rng = (
+                Answers.of(table, items, number_of),
+                np.random.default_rng(settings["seed"]),
+            )
+            tastes[feedback] = Tastes.of(answers, names[feedback] != ANONYMOUS, rng)
         space, about = lay_out(stimuli, name, items, personal, settings["group"])
         block = Block(np.array(items, dtype=object), space, about, trust, settings)
-        return [(kind, rows.assign(block=name)) for kind, rows in block.tables(personal, names)]
+        parts = block.tables(personal, names, tastes)
+        return [(kind, rows.assign(block=name)) for kind, rows in parts]
 
     blocks = headline(preferences.table).groupby("block", sort=False)
     tasks = (partial(analyse, name, rows) for name, rows in blocks)
     parts = list(chain.from_iterable(in_parallel(tasks, processes, "blocks")))
     if agreements := [rows for key, rows in parts if key == "agreement" and len(rows)]:
         parts.append(("agreement_summary", agreement.summarise(pd.concat(agreements))))
-    return rounded(stack_all(ANALYSIS, parts, settings["group"]["dimensions"]))
+    tables = stack_all(ANALYSIS, parts, settings["group"]["dimensions"])
+    tests = tables["population"].groupby("feedback")["p_differ"]
+    tables["population"]["p_differ_adjusted"] = tests.transform(lambda p: holm(p.to_numpy()))
+    return rounded(tables)
 
 
 @dataclass(frozen=True)
@@ -63,51 +76,63 @@ class Block:
     trust: Mapping[str, float]
     settings: Mapping[str, Any]
 
-    def tables(self, personal: Mapping[str, graphs.Graphs], names: Mapping[str, Any]) -> Parts:
-        """The block's rows of each table, from the graphs and names of each kind of feedback."""
+    def tables(
+        self,
+        personal: Mapping[str, graphs.Graphs],
+        names: Mapping[str, Any],
+        tastes: Mapping[str, Tastes],
+    ) -> Parts:
+        """The block's rows of each table, from what is known under each kind of feedback."""
         yield "blocks", pd.DataFrame([self.about])
         if self.space.size:
             yield "space", pd.DataFrame(spell_out({"item": self.items, "x.": self.space}))
         people = []
         for feedback, everyone in personal.items():
-            for kind, rows in self._analyse(everyone, names[feedback]):
+            for kind, rows in self._analyse(everyone, names[feedback], tastes[feedback]):
                 yield kind, (rows := rows.assign(feedback=feedback))
                 people += [rows] if kind == "people" else []
-        if people:
+        if people and self.space.size:
             yield "agreement", agreement.agreement(pd.concat(people), self.space)
 
-    def _analyse(self, personal: graphs.Graphs, names: Any) -> Parts:
-        """One kind of feedback. Without a space there is only the graph."""
-        edges = graphs.population_edges(personal)
+    def _analyse(self, personal: graphs.Graphs, names: Any, tastes: Tastes) -> Parts:
+        """One kind of feedback. The graph, the tastes and the teams need no space."""
+        edges, found = graphs.population_edges(personal), dict(tastes.population)
         yield "graph", population.graph_table(edges, self.items)
-        if not self.space.size:
-            return
-        found: dict[str, Any] = {"verdict": verdicts.UNTESTED}
-        found |= population.majority(edges, self.space)
-        found |= population.how_cohesive(personal, self.space, self._rng())
+        if self.space.size:
+            found |= {"verdict": verdicts.UNTESTED} | population.majority(edges, self.space)
+            found |= population.how_cohesive(personal, self.space, self._rng())
         if "x." in found:
             found["centre_gap"] = np.linalg.norm(found["x."] - found["centre_x."])
         if len(named := np.flatnonzero(names != ANONYMOUS)):
             trust = pd.Series([self.trust.get(who, np.nan) for who in names[named]], names[named])
-            people = People(personal.select(named), trust, self.items, self.space)
-            found |= people.summary()
-            found |= people.within(found["x."], found["alpha"]) if "x." in found else {}
-            yield from self._named(people, found)
-        yield "population", pd.DataFrame([spell_out(found)])
+            rows = tastes.people.assign(participant=trust.index, trust=trust.to_numpy(float))
+            theirs = personal.select(named)
+            if self.space.size:
+                people = People(theirs, trust, self.items, self.space)
+                rows = rows.assign(**people.rows)
+                yield from self._placed(people, found)
+            yield from self._teams(Teams(theirs, rows, self.items, self.about.get("bound", 0)))
+        if found:
+            yield "population", pd.DataFrame([spell_out(found)])
 
-    def _named(self, people: People, found: dict[str, Any]) -> Parts:
-        """The tables that need names. The verdict and the number of teams go into `found`."""
-        group, teams = self.settings["group"], Teams(people, self._rng())
+    def _placed(self, people: People, found: dict[str, Any]) -> Parts:
+        """The tables that need names and a space. Their summary and verdict go into `found`."""
+        found |= people.summary()
+        found |= people.within(found["x."], found["alpha"]) if "x." in found else {}
+        dimensions = self.settings["group"]["dimensions"]
         shares, verdict = validate(
-            people.personal, self.space, self.about["source"], group["dimensions"], self._rng()
+            people.personal, self.space, self.about["source"], dimensions, self._rng()
         )
-        found |= verdict | {"teams": len(teams.order)}
-        rows = people.rows.assign(**teams.columns())
-        if group["team_size"] and group["team_size"] <= len(rows):
-            proposed, rows["place"] = teams.propose(group["team_size"])
+        found |= verdict
+        yield from {"edges": people.edges(), "validation": shares}.items()
+
+    def _teams(self, teams: Teams) -> Parts:
+        size, rows = self.settings["group"]["team_size"], teams.people
+        if size and size <= len(rows):
+            proposed, places = teams.propose(size)
+            rows = rows.assign(place=places)
             yield "proposal", proposed
-        yield from {"people": rows, "edges": people.edges(), "teams": teams.table()}.items()
-        yield "validation", shares
+        yield from {"people": rows, "teams": teams.table()}.items()
 
     def _rng(self) -> np.random.Generator:
         """A fresh stream for each use, so that no result depends on what else the study holds."""

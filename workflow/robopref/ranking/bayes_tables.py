@@ -16,7 +16,8 @@ from robopref.ranking.bayes.borrowing import fit_blocks
 from robopref.ranking.bayes.explanations import Features, Prior, explain, standardised
 from robopref.ranking.bayes.model import Block, Model
 from robopref.ranking.comparisons import grouped
-from robopref.ranking.names import FEATURE_SOURCES, KEYS, KINDS, PREFERS
+from robopref.ranking.names import FEATURE_SOURCES, INFERRED, KEYS, KINDS, OWN, PREFERS, UNSEEN
+from robopref.ranking.own_answers import Record
 from robopref.trajectories.features import SUMMARIES, THIRDS
 
 CARES = 3  # rows for each ranking
@@ -34,12 +35,22 @@ class Ranking:
     features: Mapping[str, Features]
     model: Model
     belief: Belief
+    record: Record
 
     def table(self, **columns: object) -> pd.DataFrame:
         """Arrays (patterns, rows) as a long table, with each person's keys."""
         arrays = {name: np.asarray(values)[self.patterns] for name, values in columns.items()}
         rows = self.keys.index.repeat(next(iter(arrays.values())).shape[1])
         return self.keys.loc[rows].assign(**{name: a.ravel() for name, a in arrays.items()})
+
+    def first_choices(self) -> pd.DataFrame:
+        """Rows of first_choices.tsv."""
+        names, own = np.array([*self.items, ""], object), self.record.first()[:, None]
+        best = self.belief.score.round(9).argmax(axis=1)[:, None]
+        cells = np.arange(len(best))[:, None], best
+        basis = np.select([best == own, self.record.shown[cells]], [OWN, INFERRED], UNSEEN)
+        chance = self.belief.p_best[cells]
+        return self.table(item=names[best], p_best=chance, basis=basis, own_first=names[own])
 
     def next_pairs(self) -> pd.DataFrame:
         """Rows of next_pairs.tsv."""
@@ -124,7 +135,8 @@ def rank_by_bayes(
             labels = (names[who], block, decoder, feedback)
             keys = pd.DataFrame(dict(zip(KEYS, labels, strict=True)))
             rows = np.searchsorted(model.block.people, pattern[who])
-            yield Ranking(keys, rows, candidates[block], described[block][1], model, _belief(model))
+            features = described[block][1]
+            yield Ranking(keys, rows, candidates[block], features, model, *_belief(model))
 
 
 def _whole_path(features: Mapping[str, float]) -> dict[str, float]:
@@ -172,7 +184,22 @@ def _patterns(answers: Mapping[str, Mapping[int, Floats]], people: int) -> Ints:
     return np.array([numbers[pattern] for pattern in said])
 
 
-def _belief(model: Model) -> Belief:
-    """The batches' beliefs as one, in the order of the model's people."""
+def _belief(model: Model) -> tuple[Belief, Record]:
+    """The batches' beliefs and records, in the order of the model's people.
+
+    Whoever has an order of their own overturned borrows nothing. If the features still overturn
+    it, those are given up too.
+    """
     parts = [believe(posterior, batch.reliability()) for batch, posterior in model.posteriors()]
-    return Belief(*(in_order(model.batches, arrays) for arrays in zip(*parts, strict=True)))
+    belief = Belief(*(in_order(model.batches, arrays) for arrays in zip(*parts, strict=True)))
+    records = [Record.of(batch, model.block.prior.items) for batch in model.batches]
+    record = Record(*(in_order(model.batches, arrays) for arrays in zip(*records, strict=True)))
+    for kinds in (KINDS.keys() - {"others"}, {"identity"}):
+        if len(overturned := np.flatnonzero(record.overturned(belief.score))):
+            model.confine(overturned, kinds)
+            for batch, posterior in model.posteriors(overturned):
+                for whole, part in zip(
+                    belief, believe(posterior, batch.reliability()), strict=True
+                ):
+                    whole[batch.rows] = part
+    return belief, record

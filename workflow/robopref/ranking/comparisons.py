@@ -47,3 +47,10 @@ def grouped(
     labels = table[keys].to_numpy()
     for rows in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1) if len(order) else []:
         yield tuple(labels[rows[0]]), everything[rows]
+
+
+def turned(contrasts: pd.DataFrame) -> pd.DataFrame:
+    """Rows of contrasts.tsv, seen from the other item."""
+    ends = {"low": 1 - contrasts["high"], "high": 1 - contrasts["low"]}
+    items = {"item_a": contrasts["item_b"], "item_b": contrasts["item_a"]}
+    return contrasts.assign(p_a=1 - contrasts["p_a"], **ends, **items)

@@ -12,3 +12,13 @@ KINDS = {
     "identity": "the items as such",
     "others": "being like the others",
 }
+
+POOLED = "(all blocks)"  # the block of the answers that are pooled over blocks
+
+# A block's verdict: one item is clearly preferred to every other; some item is to some other; none
+# is to any; all pairs tie exactly; or its items fall into sets that no comparison links.
+CLEAR, OPEN, NONE, TIE, SEPARATE = "clear", "open", "none", "tie", "separate"
+
+# What a person's first choice rests on, with the report's words for it.
+OWN, INFERRED, UNSEEN = "own", "inferred", "unseen"
+BASES = {OWN: "own answers", INFERRED: "partly inferred", UNSEEN: "inferred: never shown"}

@@ -8,21 +8,21 @@ import numpy as np
 import pandas as pd
 
 from robopref.core.arrays import Floats
-from robopref.core.bootstrap import bootstrap_interval
-from robopref.core.frames import Tables, TableSet, conform, stack, stack_all
+from robopref.core.frames import Tables, TableSet, stack_all
 from robopref.core.ids import ANONYMOUS
 from robopref.core.items import Items
 from robopref.core.methods import HEADLINE_RANKER, refuse_taken
 from robopref.core.parallel import in_parallel
-from robopref.core.preferences import Preferences, headline, natural_ranks, respondents
+from robopref.core.preferences import Preferences, headline, natural_ranks
 from robopref.core.progress import progress
 from robopref.core.tables import ranking as schemas
 from robopref.ranking import metrics
+from robopref.ranking.averages import averages
 from robopref.ranking.bayes_tables import describe_blocks, rank_by_bayes
-from robopref.ranking.bradley_terry import bradley_terry
-from robopref.ranking.comparisons import Comparisons, grouped
+from robopref.ranking.comparisons import grouped
 from robopref.ranking.names import FEATURE_SOURCES, KEYS
 from robopref.ranking.own_ranker import OwnRanker, Scorer, own_scorers
+from robopref.ranking.population import conclusions, rank_population
 from robopref.ranking.rankers import RANKERS
 
 Parts = list[tuple[str, pd.DataFrame]]  # rows, and the name of their table
@@ -43,7 +43,8 @@ def ranking_tables(
     tables: TableSet = TableSet(
         (schemas.PERSONAL, lambda: rank_people(preferences, stimuli, borrow, seed, own, processes)),
         ([schemas.POPULATION], lambda: {"population": rank_population(preferences)}),
-        ([schemas.MEAN_SCORES], lambda: {"mean_scores": mean_scores(tables["scores"])}),
+        (schemas.CONCLUSIONS, lambda: conclusions(preferences)),
+        (schemas.AVERAGES, lambda: averages(tables)),
     )
     return tables
 
@@ -82,6 +83,7 @@ def rank_people(
             parts += scored(ranking.keys, HEADLINE_RANKER, belief.score[rows], **uncertainty)
             parts += [("next_pairs", headline(ranking.next_pairs())), ("cares", ranking.cares())]
             parts += [("explanations", ranking.explanations())]
+            parts += [("first_choices", ranking.first_choices())]
         return parts
 
     table = preferences.table
@@ -90,31 +92,6 @@ def rank_people(
     tasks += [partial(by_bayes, rows) for _, rows in table.groupby(["decoder", "feedback"])]
     parts = chain.from_iterable(in_parallel(tasks, processes, "sets of rankings"))
     return {key: _sorted(rows) for key, rows in stack_all(schemas.PERSONAL, parts).items()}
-
-
-def rank_population(preferences: Preferences) -> pd.DataFrame:
-    """population.tsv: Bradley-Terry scores from everyone's preferences together."""
-    parts = []
-    kinds = headline(preferences.table).groupby(["block", "feedback"], sort=False)
-    for (block, feedback), table in kinds:
-        items, people = preferences.candidates[block], respondents(table["participant"])[0]
-        score, se, clustered = bradley_terry(Comparisons.of(table, items), people)
-        rows = pd.DataFrame({"item": items, "score": score, "se": se, "se_people": clustered})
-        parts.append(rows.assign(block=block, feedback=feedback, n=len(table)))
-    return stack(schemas.POPULATION, parts)
-
-
-def mean_scores(scores: pd.DataFrame) -> pd.DataFrame:
-    """mean_scores.tsv, from scores.tsv. Each person counts once."""
-    keys, rows = ["feedback", "decoder", "ranker"], []
-    people = scores.groupby([*keys, "participant"], sort=False)[["regret", "ndcg1", "ndcg3"]].mean()
-    for labels, own in people.groupby(keys, sort=False):
-        low, high = bootstrap_interval(own["regret"].to_numpy())
-        spread = {"regret_low": low, "regret_high": high, "regret_se": own["regret"].sem()}
-        rows.append(
-            {**dict(zip(keys, labels, strict=True)), **own.mean(), **spread, "people": len(own)}
-        )
-    return conform(schemas.MEAN_SCORES, pd.DataFrame(rows))
 
 
 def _paper_scorers(features: Floats) -> dict[str, Scorer]:

@@ -45,7 +45,7 @@ def draw_graph(axes: Axes, edges: pd.DataFrame, order: Sequence[str]) -> None:
     )
     axes.add_collection(PolyCollection(list(heads / [1, row]), fc=list(colours[p > 0.5]), zorder=3))
     axes.plot(np.zeros(len(order)), range(len(order)), "o", color=style.INK, ms=4, zorder=4)
-    axes.set_yticks(range(len(order)), [style.short(item) for item in order], size=8)
+    axes.set_yticks(range(len(order)), style.labels(order).values(), size=8)
     axes.set(xticks=[], xlim=(-0.36 * width - 0.06, 0.64 * width + 0.06))
     axes.set_ylim(len(order) - 0.5, -0.5)
     axes.tick_params(length=0)

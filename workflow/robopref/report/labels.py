@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from robopref.core.arrays import Floats
-from robopref.report.style import MOST_LABELS, short
+from robopref.report.style import MOST_LABELS, labels
 
 SIZE = 7.5  # points
 
@@ -29,7 +29,9 @@ def name_points(axes: Axes, points: Floats, names: Iterable[str]) -> None:
     taken = [(anchor, np.array([3.0, 3.0])) for anchor in anchors]  # centres and half-sizes
     angles = np.radians([90, 270, 0, 180, 45, 135, 315, 225])
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
-    for point, anchor, name in zip(points, anchors, map(short, names), strict=True):
+    for point, anchor, name in zip(
+        points, anchors, map(labels(names).__getitem__, names), strict=True
+    ):
         half = np.array([0.3 * SIZE * len(name), 0.6 * SIZE])
         offsets = np.vstack(
             [directions * gap + np.round(directions) * half for gap in (4, 14, 26, 40)]
@@ -68,8 +70,8 @@ def _crowded(people: Sequence[str]) -> bool:
 def participant_axis(axes: Axes, people: Sequence[str], named: bool = True) -> None:
     """One place for each person along the bottom, with as many names as fit."""
     step = len(people) // MOST_LABELS + 1
-    labels = [short(who, 10) for who in people[::step]] if named else []
+    names = list(labels(people, 10).values())[::step] if named else []
     places = range(0, len(people), step) if named else []
-    axes.set_xticks(places, labels, rotation=90 * _crowded(people), size=8)
+    axes.set_xticks(places, names, rotation=90 * _crowded(people), size=8)
     margin = max(0.6, (6 - len(people)) / 2)
     axes.set(xlabel="participant" * named, xlim=(-margin, len(people) - 1 + margin))

@@ -14,6 +14,7 @@ from robopref.report.drawing import Task
 from robopref.report.group import text as group_text
 from robopref.report.group.checks import agreement_figures, held_out_figures
 from robopref.report.group.listings import group_tables
+from robopref.report.group.opening import how_cohesive, who_differs
 from robopref.report.group.people import centre_figures, team_figures
 from robopref.report.group.polytopes import polytope_figures
 from robopref.report.group.slabs import slab_figures
@@ -31,6 +32,7 @@ from robopref.report.provenance.rule_graph import rule_figures
 from robopref.report.provenance.tables import provenance_tables
 from robopref.report.ranking import text as ranking_text
 from robopref.report.ranking.figures import care_figures, preference_figures
+from robopref.report.ranking.opening import what_is_preferred
 from robopref.report.ranking.paths import path_figures
 from robopref.report.ranking.regret import regret_figures, regret_tables
 from robopref.report.results import Results
@@ -79,9 +81,9 @@ def answers(results: Results, settings: Settings) -> dict[str, list[str]]:
     found = {
         "Who took part": who_took_part(results, settings["artifacts"]),
         "Did decoding beat chance": decoding_text.against_chance(results),
-        "What is preferred": ranking_text.what_is_preferred(results),
-        "Who differs from the group": group_text.who_differs(results),
-        "How cohesive the group is": group_text.how_cohesive(results),
+        "What is preferred": what_is_preferred(results),
+        "Who differs from the group": who_differs(results),
+        "How cohesive the group is": how_cohesive(results),
     }
     return {question: said for question, sentences in found.items() if (said := list(sentences))}
 
@@ -127,6 +129,7 @@ def sections(
             [each(blocks, preference_figures), each(blocks, path_figures), *of(care_figures)],
             chain(
                 folded(ranking_text.favourite_tables(results)),
+                ranking_text.contrast_tables(results),
                 ranking_text.ranking_tables(results),
                 folded(ranking_text.trajectory_tables(results)),
             ),

@@ -16,7 +16,7 @@ from robopref.report.outline import Gallery, Section, answers, sections
 from robopref.report.provenance.methods import methods, references
 from robopref.report.provenance.tables import code_version
 from robopref.report.ranking.clips import winning_clips
-from robopref.report.ranking.text import other_favourites
+from robopref.report.ranking.opening import other_favourites
 from robopref.report.results import Results
 from robopref.report.templating import TEMPLATES, base64, template
 from robopref.study.checked import CheckedStudy

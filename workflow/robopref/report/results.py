@@ -11,7 +11,7 @@ from robopref.core.ids import DEFAULT_BLOCK
 from robopref.core.methods import FEEDBACK_ORDER, HEADLINE_DECODER, HEADLINE_RANKER
 from robopref.core.preferences import headline
 from robopref.io.results import schema_of
-from robopref.report.style import FEEDBACK, short
+from robopref.report.style import FEEDBACK, labels
 
 ALSO_UNANSWERED = ("ranking/ranks", "ranking/scores", "ranking/population")
 
@@ -59,6 +59,21 @@ class Results:
             self._blocks[name] = dict(iter(self.leading(name).groupby("block", sort=False)))
         return self._blocks[name]
 
+    def order(self, block: str) -> pd.DataFrame:
+        """A block's rows of ranking/population: set by set, and from the leader down."""
+        scores, (leader,) = (
+            self.by_block("ranking/population")[block],
+            self.by_block("ranking/favourites")[block]["item"],
+        )
+        keys = {
+            "apart": scores["set"] != scores.loc[scores["item"] == leader, "set"].item(),
+            "behind": scores["item"] != leader,
+        }
+        ordered = scores.assign(**keys).sort_values(
+            ["apart", "set", "behind", "score"], ascending=[True, True, True, False], kind="stable"
+        )
+        return ordered.drop(columns=list(keys))
+
     def rows(self, name: str, **values: str) -> pd.DataFrame:
         """A table's rows that have these values."""
         table = self[name]
@@ -71,7 +86,7 @@ class Results:
         feedback = FEEDBACK[self.leads[block]]
         if block == DEFAULT_BLOCK and len(self.leads) == 1:
             return f"From {feedback}"
-        return f"{short(block, 50)} ({feedback})"
+        return f"{labels(self.leads, 50)[block]} ({feedback})"
 
     def heading(self, block: str) -> str:
         """What a sentence about the block starts with, if there are several."""
@@ -82,8 +97,3 @@ class Results:
         scores = self["decoding/scores"][self["decoding/scores"]["decoder"] == HEADLINE_DECODER]
         fullest = min(scores["feedback"], key=FEEDBACK_ORDER.index, default="")
         return scores[scores["feedback"] == fullest]
-
-
-def standard_error(population: pd.DataFrame) -> pd.Series:
-    """The larger of the plain error and the one that allows for each person answering often."""
-    return population[["se", "se_people"]].max(axis=1)

@@ -181,3 +181,17 @@ def shared_legend(figure: Figure) -> None:
 def short(name: str, most: int = 22) -> str:
     """A name that fits a label. The middle goes, since names often differ only at their ends."""
     return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-(most // 2) :]}"
+
+
+def labels(names: Iterable[str], most: int = 22) -> dict[str, str]:
+    """A `short` label for each name, no two alike. Long names lose the words that all share."""
+    names = list(dict.fromkeys(names))
+    kept = names
+    if len(names) > 1 and max(map(len, names)) > most:
+        words = [re.split(r"(?<=[-_ ])", name) for name in names]
+        shared = set(words[0]).intersection(*words)
+        kept = ["".join("…" if word in shared else word for word in own) for own in words]
+        kept = [re.sub("[-_ ]?…+", "…", name) for name in kept]
+    cut = pd.Series([short(name, most) for name in kept], names, "str")
+    numbers = " #" + (cut.groupby(cut).cumcount() + 1).astype("str")
+    return dict(cut.mask(cut.duplicated(keep=False), cut + numbers))

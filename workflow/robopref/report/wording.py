@@ -12,3 +12,8 @@ def every(things: Iterable[object]) -> str:
 def chance(probability: float) -> str:
     """A percentage that never claims certainty."""
     return "over 99%" if probability > 0.99 else f"{probability:.0%}"
+
+
+def p_value(p: float) -> str:
+    """As in "p = 0.154"."""
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -189,7 +189,9 @@ MEANS = table(
     feedback=FEEDBACK,
     decoder=DECODER,
     people=integer("The people"),
-    above_chance=integer("Those who are decoded better than chance, at p < 0.05"),
+    above_chance=integer(
+        "Those who are decoded better than chance, at p < 0.05 after Holm's adjustment for them all"
+    ),
     **interval("accuracy", "The mean accuracy"),
     auc=number("The mean AUC"),
 )

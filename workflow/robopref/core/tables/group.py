@@ -73,16 +73,20 @@ EDGES = table(
 )
 PEOPLE = table(
     "group/people",
-    "Where each named person stands.",
+    "Where each named person stands. The columns from `region` to `distinctiveness` need a space.",
     **KEYS,
     participant=PARTICIPANT,
-    region=text("`bounded`, `unbounded`, or `inconsistent` if no ball fits"),
-    radius=number("Of the largest ball in their polytope; 0 for the inconsistent"),
-    x=point("That ball's centre or, for the inconsistent, the point of least violation"),
-    violation=number("Σ weight × miss. A cycle can have none, since its three bisectors meet"),
-    cycles=integer("The simple cycles in their graph, counted up to 1,000"),
-    distinctiveness=number(
-        "The 1-norm distance from the reference point to the nearest point that suits them"
+    agreement=number("The chance that they and another person answer a pair alike"),
+    outlier=integer("1 if they stand apart from the others by a taste of their own, else 0"),
+    **optional(
+        region=text("`bounded`, `unbounded`, or `inconsistent` if no ball fits"),
+        radius=number("Of the largest ball in their polytope; 0 for the inconsistent"),
+        x=point("That ball's centre or, for the inconsistent, the point of least violation"),
+        violation=number("Σ weight × miss. A cycle can have none, since its three bisectors meet"),
+        cycles=integer("The simple cycles in their graph, counted up to 1,000"),
+        distinctiveness=number(
+            "The 1-norm distance from the reference point to the nearest point that suits them"
+        ),
     ),
     team=integer("Their likeliest team, numbered from the largest"),
     trust=number("Their score in trust.tsv"),
@@ -99,6 +103,14 @@ POPULATION = table(
     **KEYS,
     x=point("The slabs' mean"),
     **optional(
+        p_differ=number(
+            "Against everyone sharing one order, each with their own noise. "
+            "`n/a` if nobody gave enough separate answers to tell"
+        ),
+        p_differ_adjusted=number("By Holm's method, over the blocks with this feedback"),
+        **interval("agreement", "The chance that two people answer a pair alike, ties aside"),
+        repeatability=number("The chance that one person, asked a pair twice, answers it alike"),
+        outliers=integer("The number of outliers"),
         **interval("alpha", "The least α at which the slabs meet"),
         violation=number("How far clear majorities were relaxed"),
         **interval("spread", "The estimated deviation of ideal points along each axis"),
@@ -146,9 +158,8 @@ TEAMS = table(
     **KEYS,
     team=integer("Its number"),
     people=integer("Its members"),
-    x=point("Its centre"),
-    deviation=number("The mixture's deviation"),
-    lapse=number("The mixture's lapse rate"),
+    x=point("The median of their centres"),
+    **optional(deviation=number("Their centres' deviation from that, along each axis")),
     **FAVOURITE,
 )
 PROPOSAL = table(
@@ -156,8 +167,8 @@ PROPOSAL = table(
     "The most cohesive team of `group.team_size` people. Its members are in people.tsv.",
     **KEYS,
     people=integer("Its size"),
-    x=point("Their mean ideal point"),
-    likeness=number("The expected rank correlation between two members' orders of the items"),
+    x=point("The mean of their centres"),
+    likeness=number("The mean correlation between two members' net wins of the items"),
     cohort_likeness=number("The same for everyone"),
     **FAVOURITE,
 )

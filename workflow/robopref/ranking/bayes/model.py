@@ -1,6 +1,6 @@
 """Every explanation at every level of noise, weighed by the answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,6 +50,15 @@ class Model:
         weights = {explanation.name: explanation.weight for explanation in explanations}
         base = np.array([weights[name] for name, _ in self.hypotheses])
         self.prior = np.broadcast_to(base / base.sum(), self.evidence.shape)
+        self._first_prior = self.prior[0]
+
+    def confine(self, people: Ints, kinds: Collection[str]) -> None:
+        """Explain these people by their own answers in this block, and only in these ways."""
+        own = self.hypotheses[: len(self._first_prior)]
+        prior = self._first_prior * [name.kind in kinds for name, _ in own]
+        self.prior = self.prior.copy()
+        self.prior[people] = np.pad(prior / prior.sum(), (0, len(self.hypotheses) - len(own)))
+        self.prior[people] += 1e-300
 
     def ratio(self) -> Floats:
         """Each hypothesis's likelihood, relative to its mean under the person's prior."""
@@ -64,11 +73,16 @@ class Model:
         own = sum(name.kind != "others" for name, _ in self.hypotheses)
         return normalised(self.evidence[:, :own] + np.log(self.prior[:, :own]))
 
-    def posteriors(self) -> Iterator[tuple[Batch, Posterior]]:
-        """Each batch's utilities. A group of hypotheses gets its share of the draws."""
+    def posteriors(self, people: Ints | None = None) -> Iterator[tuple[Batch, Posterior]]:
+        """The utilities of each batch, or of those that hold some of `people`.
+
+        A group of hypotheses gets its share of the draws.
+        """
         weights, places = self.weights(), (np.arange(DRAWS) + 0.5) / DRAWS
         edges = np.cumsum([fits[0].evidence.shape[1] for fits in self.fits])[:-1]
         for batch, *fits in progress([*zip(self.batches, *self.fits, strict=True)], "batches"):
+            if people is not None and not np.isin(batch.rows, people).any():
+                continue
             shape = (len(batch.rows), DRAWS, self.block.prior.items)
             mean, below = np.zeros(shape[::2]), np.zeros((shape[0], 1))
             draws, noise = np.zeros(shape, np.float32), np.ones((*shape[:2], 2), np.float32)

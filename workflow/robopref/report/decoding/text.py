@@ -23,7 +23,8 @@ def against_chance(results: Results) -> Iterator[str]:
             span = f"95% interval {scores['auc_low'].item():.2f} to {scores['auc_high'].item():.2f}"
         yield (
             f"{'Yes, for' if above else 'No: for'} {above} of {count(len(scores), 'participant')} "
-            f"(p < 0.05). From {kind} feedback, the {'mean ' * (len(scores) > 1)}AUC is "
+            f"(p < 0.05{', allowing for that many tests' * (len(scores) > 1)}). "
+            f"From {kind} feedback, the {'mean ' * (len(scores) > 1)}AUC is "
             f"{mean.auc:.2f} ({span}), where chance is 0.50."
         )
         for row in results.rows("decoding/comparison", feedback=kind).itertuples():

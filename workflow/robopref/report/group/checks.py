@@ -34,8 +34,8 @@ def held_out_figures(results: Results) -> Iterator[Picture]:
             look = {"color": PREDICTOR_COLOURS[row.predictor], "label": PREDICTORS[row.predictor]}
             _draw_estimate(axes, row, "share", line + shift, **look)
     judged = results.leading("group/population").set_index("block")["verdict"]
-    several = len(results.leads) > 1
-    names = [f"{style.short(block)}\n" * several + VERDICTS[judged[block]] for block, _ in blocks]
+    label, several = style.labels(results.leads), len(results.leads) > 1
+    names = [f"{label[block]}\n" * several + VERDICTS[judged[block]] for block, _ in blocks]
     axes.set_yticks(range(len(blocks)), names, size=8)
     axes.axvline(0.5, color=style.INK, lw=0.6, ls=":")
     axes.set(xlabel="held-out answers predicted", ylim=(len(blocks) - 0.5, -0.5))

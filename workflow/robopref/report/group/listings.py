@@ -46,23 +46,28 @@ def space_tables(results: Results) -> Iterator[Listing]:
 def cohesion_tables(results: Results) -> Iterator[Listing]:
     """Each block's cohesion, from its leading feedback."""
     table, file = results.leading("group/population"), "group/population.tsv"
-    worded = with_estimates(table, alpha=".2f", spread=".2f", trust_rho=".2f")
+    worded = with_estimates(table, agreement=".0%", alpha=".2f", spread=".2f", trust_rho=".2f")
     yield from listing(
         "Cohesion, with 95% intervals",
         file,
         worded.replace({"verdict": VERDICTS}),
         block="Block",
+        people="People|,.0f",
+        agreement="Two people agree|s",
+        repeatability="One repeats themselves|.0%",
+        p_differ="Tastes differ, p|.2g",
+        teams="Teams|.0f",
+        outliers="Outliers|.0f",
         verdict="The space",
         alpha="α|s",
         spread="Spread|s",
-        people="People|,.0f",
         trust_rho="ρ with trust|s",
     )
 
 
 def paper_tables(results: Results) -> Iterator[Listing]:
     """The swarm paper's two tables."""
-    table, file = results["group/population"], "group/population.tsv"
+    table, file = results["group/population"].query("verdict != ''"), "group/population.tsv"
     in_alphas = table["centre_gap"] / table["alpha"].where(table["alpha"] > 0)
     yield from listing(
         "The mean against the population's Chebyshev centre (swarm paper, Table I)",
@@ -133,11 +138,15 @@ def people_tables(results: Results) -> Iterator[Listing]:
     )
     people = results.leading("group/people")
     yield from listing(
-        "Each person, the most distinctive first",
+        "Each person, from those who agree least with the others",
         "group/people.tsv",
-        people.sort_values("distinctiveness", ascending=False, kind="stable"),
+        people.sort_values("agreement", kind="stable").assign(
+            outlier=lambda rows: rows["outlier"].map({1: "yes"})
+        ),
         participant="Participant",
         block="Block",
+        agreement="Agrees with the others|.0%",
+        outlier="Outlier",
         region="Region",
         distinctiveness="Distinctiveness|.2f",
         radius="Radius|.2f",

@@ -65,16 +65,17 @@ def team_figures(results: Results, block: str) -> Iterator[Picture]:
     axes.bar_label(
         axes.barh(range(len(teams)), teams["people"], 0.6, color=colours), fmt="{:,.0f}", padding=2
     )
-    names = [f"team {row.team:.0f}\n{style.short(row.item)}" for row in teams.itertuples()]
+    label = style.labels([*items["item"], *teams["item"]])
+    names = [f"team {row.team:.0f}\n{label[row.item]}" for row in teams.itertuples()]
     axes.set_yticks(range(len(teams)), names, size=8)
     axes.set(title="Sizes and favourites", xlabel="people", ylim=(len(teams) - 0.5, -0.5))
     axes.margins(x=0.2)
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     style.shared_legend(figure)
     caption = (
-        "People's centres by team. A cross is a team's own centre, with a circle of one "
-        "deviation. Teams are found from all that the answers allow, so a person with a stray "
-        "answer may be drawn far from theirs."
+        "People's centres by team. A cross is a team's median centre, with a circle of one "
+        "deviation. Teams are found from the answers without this map, so a person may be drawn "
+        "far from theirs."
     )
     data = {"items": items, "people": people.filter(regex=f"^({PERSON})$"), "teams": teams}
     yield Picture(style.file_name("teams", block), figure, caption, data, block)

@@ -32,17 +32,18 @@ def polytope_figures(results: Results, block: str) -> Iterator[Picture]:
     chosen = pd.concat([people.drop_duplicates("region"), people.head(EXAMPLES)])
     chosen = chosen.drop_duplicates("participant").head(EXAMPLES).drop(columns="seen")
     edges = edges[edges["participant"].isin(chosen["participant"])]
-    figure = style.sheet(5.9)
+    figure, label = style.sheet(5.9), style.labels(items["item"], 18)
+    ids = style.labels(chosen["participant"], 16)
     style.headline(figure, results.title(block), space.warning(results, block))
     for number, row in enumerate(chosen.itertuples()):
         above = style.place(figure, 1.75 + 3.15 * number, 3.4, 1.4, 1.75)
         below = style.place(figure, 0.7 + 3.15 * number, 0.5, 2.45, 2.45)
         own = edges[edges["participant"] == row.participant]
-        who = f"{style.short(row.participant, 16)}: {count(int(row.cycles), 'cycle')}"
+        who = f"{ids[row.participant]}: {count(int(row.cycles), 'cycle')}"
         above.set_title(who, x=-0.75)
         draw_graph(above, own.assign(p=(1 + own["weight"]) / 2), order := own_order(own))
         numbers = {item: str(number) for number, item in enumerate(order, start=1)}
-        above.set_yticklabels([f"{style.short(item, 18)} ({numbers[item]})" for item in order])
+        above.set_yticklabels([f"{label[item]} ({numbers[item]})" for item in order])
         below.set_title(f"{row.region}, distinctiveness {row.distinctiveness:.2f}", size=8.5)
         space.draw_items(below, items, numbers)
         _draw_polytope(below, items, chosen.iloc[[number]], own)

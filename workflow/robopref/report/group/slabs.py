@@ -31,7 +31,11 @@ def slab_figures(results: Results, block: str) -> Iterator[Picture]:
     shown = every.loc[room.nsmallest(MOST_SLABS).index]
     _draw_in_space(chart, shown, normals[shown.index], mean)
     space.draw_population(chart, population)
-    _draw_edge_on(style.place(figure, 6.9, space.FLOOR, 2.55, space.SIDE), shown)
+    _draw_edge_on(
+        style.place(figure, 6.9, space.FLOOR, 2.55, space.SIDE),
+        shown,
+        style.labels(items["item"], 16),
+    )
     style.shared_legend(figure)
     caption = (
         "Each pair's split of answers confines the population's mean to a slab along their "
@@ -75,7 +79,7 @@ def _draw_in_space(axes: Axes, shown: pd.DataFrame, normals: Floats, mean: Float
     axes.add_collection(PolyCollection(bands, fc=fill, ec=(style.BLUE, 0.5), lw=0.5), autolim=False)
 
 
-def _draw_edge_on(axes: Axes, shown: pd.DataFrame) -> None:
+def _draw_edge_on(axes: Axes, shown: pd.DataFrame, label: dict[str, str]) -> None:
     reach = 1.15 * (shown[["low", "high", "mean"]].abs().max().max() or 1)
     low, high = shown["low"].fillna(-reach), shown["high"].fillna(reach)
     rows = range(len(shown))
@@ -83,8 +87,7 @@ def _draw_edge_on(axes: Axes, shown: pd.DataFrame) -> None:
     axes.axvline(0, color=style.INK, lw=0.6)
     axes.plot(shown["mean"], rows, "*", color=style.RED, ms=7)
     names = [
-        f"{style.short(row.item_a, 16)} > {style.short(row.item_b, 16)}, {row.p:.0%}"
-        for row in shown.itertuples()
+        f"{label[row.item_a]} > {label[row.item_b]}, {row.p:.0%}" for row in shown.itertuples()
     ]
     axes.set_yticks(rows, names, size=7.5)
     axes.set(title="Each pair", xlim=(-reach, reach), ylim=(max(6, len(shown)) - 0.5, -0.5))

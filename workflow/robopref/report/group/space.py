@@ -27,9 +27,15 @@ MARGIN = 1.0  # round the items
 FLOOR, SIDE = 0.85, 3.5  # a map's lower edge and its side, in inches
 
 
+def mapped(results: Results) -> pd.DataFrame:
+    """The leading rows of population.tsv for the blocks that have a space."""
+    population = results.leading("group/population")
+    return population[population["verdict"] != ""]
+
+
 def drawn_blocks(results: Results) -> list[str]:
     """The blocks whose space explains something, the best first; failing that, the largest."""
-    population = by_verdict(results.leading("group/population"))
+    population = by_verdict(mapped(results))
     supported = population.loc[population["verdict"] != verdicts.NOTHING, "block"]
     return list(supported.head(style.MOST_BLOCKS)) or list(population["block"].head(1))
 

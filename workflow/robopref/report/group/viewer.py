@@ -17,7 +17,7 @@ FACTS = ["participant", "region", "radius", "distinctiveness", "cycles", "team",
 
 def viewer_data(results: Results) -> list[dict[str, Any]]:
     """One entry for each block with named people, the best-supported first."""
-    order = by_verdict(results.leading("group/population"))["block"]
+    order = by_verdict(space.mapped(results))["block"]
     blocks = [block for block in order if block in results.by_block("group/edges")]
     weights = {block: _weight(results, block) for block in blocks}
     share = min(1, MOST_BYTES / max(1, sum(weights.values())))

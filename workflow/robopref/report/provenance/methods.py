@@ -15,11 +15,16 @@ from robopref.report.wording import every
 Settings = Mapping[str, Any]
 
 SHRINKAGE, PATTERNS = "Ledoit and Wolf, 2004", "Haufe et al., 2014"
+HOLM = "Holm, 1979"
 REFERENCES = {
     PATTERNS: (
         "Haufe, Meinecke, Görgen, Dähne, Haynes, Blankertz and Bießmann (2014). On the "
         "interpretation of weight vectors of linear models in multivariate neuroimaging. "
         "NeuroImage 87, 96-110."
+    ),
+    HOLM: (
+        "Holm (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
+        "Journal of Statistics 6, 65-70."
     ),
     EEG_PAPER: (
         "Kolkhorst, Burgard and Tangermann (2019). Learning User Preferences for Trajectories from "
@@ -148,6 +153,11 @@ def _ranking(results: Results, settings: Settings) -> Iterator[str]:
         "A Bradley-Terry model was fitted to everyone's pairwise preferences"
         + (f" in each of {len(results.leads)} blocks." if len(results.leads) > 1 else ".")
     )
+    yield (
+        "Items were compared with people as the unit: by a sign-flip test where a pair's own "
+        "answers sufficed, and otherwise by that model, with errors clustered by person. "
+        f"P-values were adjusted within each block ({HOLM})."
+    )
     if len(ranks := results["ranking/ranks"]):
         borrowed = settings["ranking"]["borrow"] and ranks["participant"].nunique() > 1
         used = list(ranks["ranker"].unique())
@@ -191,9 +201,14 @@ def _video(results: Results, video: Settings) -> Iterator[str]:
 
 
 def _group(results: Results, settings: Settings) -> Iterator[str]:
-    if results["group/population"].empty:
+    if len(results["group/people"]):
+        yield (
+            "Differences in taste were tested against one shared order with noise of each person's "
+            "own. Outliers followed the consensus unusually little, yet not at random. Teams were "
+            "k-means clusters of people's answers, kept only if a gap lay between every two."
+        )
+    if (spaces := results["group/blocks"].query("dimensions > 0")).empty:
         return
-    spaces = results["group/blocks"].query("dimensions > 0")
     most = int(spaces["dimensions"].max())
     size = "at most " * (spaces["dimensions"].nunique() > 1) + count(most, "dimension")
     sources = " or ".join(SPACES[name] for name in spaces["source"].unique())
@@ -208,8 +223,7 @@ def _group(results: Results, settings: Settings) -> Iterator[str]:
         yield (
             "A person's centre was the Chebyshev centre of their polytope, and their "
             "distinctiveness the L1 shift that it needed from a common reference point; "
-            "inconsistent answers were relaxed by the least violation. Teams came from a Gaussian "
-            "mixture chosen by integrated completed likelihood."
+            "inconsistent answers were relaxed by the least violation."
         )
     if len(results["group/validation"]):
         yield (

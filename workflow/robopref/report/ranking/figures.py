@@ -11,8 +11,7 @@ from robopref.core.ids import natural
 from robopref.ranking.names import PREFERS
 from robopref.report import style
 from robopref.report.graphs import draw_graph
-from robopref.report.ranking.favourites import favourite
-from robopref.report.results import Results, standard_error
+from robopref.report.results import Results
 from robopref.report.style import Picture
 
 MOST_ITEMS, MOST_FEATURES, MOST_COLUMNS = 16, 8, 16
@@ -21,15 +20,12 @@ PREFERS_COLOURS = dict(zip(PREFERS, (style.BLUE, style.ORANGE, style.GREY), stri
 
 def preference_figures(results: Results, block: str) -> Iterator[Picture]:
     """One row for each item: the population's graph and scores, and then people's own rankings."""
-    every = results.by_block("ranking/population")[block]
-    ranks, scores = (
-        results.by_block("ranking/ranks").get(block),
-        every.nlargest(len(every), "score"),
-    )
-    loved = [] if ranks is None else ranks.groupby("item")["p_best"].mean().nlargest(4).index
-    kept = list(dict.fromkeys([favourite(results, block).item, *loved, *scores["item"]]))
-    scores = scores[scores["item"].isin(kept[:MOST_ITEMS])]
-    scores = scores[["item", "score"]].assign(margin=1.96 * standard_error(scores))
+    every, standings = results.order(block), results.by_block("ranking/standings").get(block)
+    linked = every["set"].nunique() == 1
+    standings = standings.set_index("item") if standings is not None and linked else None
+    loved = [] if standings is None else standings["p_best"].nlargest(4).index
+    kept = list(dict.fromkeys([every["item"].iloc[0], *loved, *every["item"]]))[:MOST_ITEMS]
+    scores = every.loc[every["item"].isin(kept), ["item", "score", "low", "high", "set"]]
     edges = results.by_block("group/graph").get(block, results["group/graph"].head(0))
     items = list(scores["item"])
     figure = style.sheet(1.3 + (height := max(1.2, 0.24 * len(items))))
@@ -41,11 +37,14 @@ def preference_figures(results: Results, block: str) -> Iterator[Picture]:
         return axes
 
     draw_graph(panel(1.5, 1.7, "Preference graph"), edges, items)
-    worth = panel(3.45, 5.9 if ranks is None else 1.8, "Population")
+    worth = panel(3.45, 5.9 if standings is None else 1.8, "Population")
     worth.axvline(0, color=style.GREY, lw=0.6)
-    worth.errorbar(
-        scores["score"], range(len(items)), xerr=scores["margin"], fmt="o", ms=4, color=style.BLUE
+    worth.hlines(range(len(items)), scores["low"], scores["high"], style.BLUE)
+    worth.plot(
+        scores["score"].where(scores["set"].notna()), range(len(items)), "o", ms=4, color=style.BLUE
     )
+    for row in np.flatnonzero(np.diff(scores["set"].fillna(0))):
+        worth.axhline(row + 0.5, color=style.INK, lw=0.6, ls=":")
     worth.set_xlabel("log-worth")
     worth.locator_params(axis="x", nbins=4)
     data = {"graph": edges[["item_a", "item_b", "n", "p"]], "population": scores}
@@ -55,39 +54,47 @@ def preference_figures(results: Results, block: str) -> Iterator[Picture]:
         "population's Bradley-Terry scores have 95% intervals: an item that is ahead by one is "
         "preferred 73% of the time."
     )
-    if ranks is not None:
-        data["best"] = _draw_chances(panel(5.55, 1.3, "Chance of best"), ranks, items)
-        data["ranks"] = _draw_ranks(panel(7.1, 2.4, "Each person's rank"), ranks, items)
-        caption += (
-            " The last two panels are from each person's own Bayesian ranking: the probability "
-            "that an item is their best, averaged over people, and the ranks that they give it."
+    caption += " Dotted lines part sets of items that were never compared, and have no order." * (
+        not linked
+    )
+    if standings is not None:
+        ranks, standings = results.by_block("ranking/ranks")[block], standings.reindex(items)
+        data["best"] = _draw_chances(panel(5.55, 1.3, "Chance of best"), standings["p_best"])
+        data["ranks"] = _draw_ranks(
+            panel(7.1, 2.4, "Each person's estimated rank"), ranks, standings
         )
-    caption += f" Only the {MOST_ITEMS} leading items are drawn." * (len(every) > MOST_ITEMS)
+        caption += (
+            " The last two panels are estimates from the Bayesian ranker, which may borrow from "
+            "other people: the chance that an item is a person's best, and the ranks that they "
+            "would give it."
+        )
+    caption += f" Only {MOST_ITEMS} of the {len(every):,} items are drawn." * (
+        len(every) > MOST_ITEMS
+    )
     yield Picture(style.file_name("preferences", block), figure, caption, data, block)
 
 
-def _draw_chances(axes: Axes, ranks: pd.DataFrame, items: list[str]) -> pd.DataFrame:
-    chances = ranks.groupby("item")["p_best"].mean().reindex(items, fill_value=0)
-    bars = axes.barh(range(len(items)), chances, 0.6, color=style.BLUE)
+def _draw_chances(axes: Axes, chances: pd.Series) -> pd.DataFrame:
+    bars = axes.barh(range(len(chances)), chances.fillna(0), 0.6, color=style.BLUE)
     axes.bar_label(bars, [f"{p:.0%}" * (p >= 0.005) for p in chances], size=7.5, padding=2)
     axes.set(xlabel="probability", xlim=(0, 1.3), xticks=[0, 1])
     axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
     return chances.reset_index()
 
 
-def _draw_ranks(axes: Axes, ranks: pd.DataFrame, items: list[str]) -> pd.DataFrame:
+def _draw_ranks(axes: Axes, ranks: pd.DataFrame, standings: pd.DataFrame) -> pd.DataFrame:
     """A column for each person or, if they are many, for each rank."""
-    if ranks["participant"].nunique() <= MOST_COLUMNS:
-        grid = ranks.pivot(index="item", columns="participant", values="rank").reindex(items)
-        grid = grid[sorted(grid, key=natural)]
+    if standings["people"].max() <= MOST_COLUMNS:
+        grid = ranks.pivot(index="item", columns="participant", values="rank")
+        grid = grid[sorted(grid, key=natural)].reindex(standings.index)
         shade, pattern, label = 1 - (grid - 1) / ranks["item"].nunique(), "{:.0f}", "rank"
-        names = [style.short(who, 8) for who in grid]
+        names = list(style.labels(grid, 8).values())
     else:
-        grid = pd.crosstab(ranks["item"], ranks["rank"].astype(int), normalize="index")
-        grid = grid.reindex(items).iloc[:, :MOST_COLUMNS]
+        grid = standings.filter(regex=r"^rank\d+$").dropna(axis=1, how="all")
+        names = [name.removeprefix("rank") for name in grid]
+        grid = grid.set_axis(pd.Index(names, name="rank"), axis=1)
         shade, pattern, label = grid / grid.max(axis=None), "{:.0%}", "share"
-        names = [str(rank) for rank in grid]
-        axes.set(title="People who give each rank", xlabel="rank")
+        axes.set(title="Estimated share of people", xlabel="rank")
     axes.imshow(
         shade**2 if label == "rank" else shade,
         "Blues",
@@ -105,16 +112,16 @@ def _draw_ranks(axes: Axes, ranks: pd.DataFrame, items: list[str]) -> pd.DataFra
             words = pattern.format(value).removesuffix("%" * (len(names) > 7))
             axes.text(column, row, words, ha="center", va="center", size=7, color=colour)
     if label == "share" and len(names) > 7:
-        axes.set_title("People who give each rank (%)")
+        axes.set_title("Estimated share of people (%)")
     return grid.stack().rename(label).reset_index()
 
 
 def care_figures(results: Results) -> Iterator[Picture]:
     """The features that people's answers follow, over all blocks."""
-    if (cares := results.leading("ranking/cares")).empty:
+    if (leading := results.leading("ranking/cares")).empty:
         return
-    rankings = len(cares.drop_duplicates(["participant", "block"]))
-    shares = cares.pivot_table("importance", "feature", "prefers", "sum", fill_value=0) / rankings
+    cares = results.rows("ranking/mean_cares", feedback=leading["feedback"].iloc[0])
+    shares = cares.pivot(index="feature", columns="prefers", values="importance").fillna(0)
     shares = shares.loc[shares.sum(axis=1).nlargest(MOST_FEATURES).index]
     figure, left = style.sheet(1.05 + 0.22 * len(shares)), np.zeros(len(shares))
     axes = style.place(figure, 3.4, 0.8, 6, 0.22 * len(shares))
@@ -124,9 +131,7 @@ def care_figures(results: Results) -> Iterator[Picture]:
                 range(len(shares)), shares[prefers], 0.7, left, color=colour, label=PREFERS[prefers]
             )
             left = left + shares[prefers].to_numpy()
-    axes.set_yticks(
-        range(len(shares)), [style.short(str(name), 50) for name in shares.index], size=8
-    )
+    axes.set_yticks(range(len(shares)), style.labels(shares.index, 50).values(), size=8)
     axes.set(xlabel="mean importance (0 to 1)", xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5))
     style.shared_legend(figure)
     caption = (

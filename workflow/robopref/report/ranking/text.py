@@ -1,94 +1,81 @@
-"""Rankings, in sentences and tables."""
+"""Rankings, in tables."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from robopref.core.errors import count, truncated_list
-from robopref.ranking.names import KINDS
+from robopref.ranking.comparisons import turned
+from robopref.ranking.names import BASES, CLEAR, KINDS, NONE, OPEN, POOLED, SEPARATE, TIE
 from robopref.report.listing import Listing, listing
-from robopref.report.ranking.favourites import favourite, favourites
 from robopref.report.results import Results
-from robopref.report.wording import chance
 
 PERSON = ["block", "feedback", "participant"]
-MOSTLY = 0.5  # the share of being like the others from which the opening says so
+ITEM = ["block", "feedback", "item"]
+VERDICTS = {
+    CLEAR: "a clear favourite",
+    OPEN: "no single favourite",
+    NONE: "no clear preference",
+    TIE: "a tie",
+    SEPARATE: "separate sets of items",
+}
+CONTRASTS = {"direct": "this pair's answers", "model": "all answers, by Bradley-Terry"}
 CLEARLY = 0.5  # the importance from which a feature is named
 
 
-def what_is_preferred(results: Results) -> Iterator[str]:
-    """The largest block's favourite, and how sure that is. `other_favourites` has the rest."""
-    if not results.leads:
-        return
-    winner = favourite(results, next(iter(results.leads)))
-    lead = f"{'clearly' if winner.clear else 'but not clearly'} ahead of {winner.second}"
-    if winner.people:
-        who = "It also" if winner.leader == winner.item else f"However, {winner.leader}"
-        sentence = (
-            f"{winner.item} comes first for {winner.backers:,} of "
-            f"{count(winner.people, 'participant')}, "
-            f"with a mean probability of {chance(winner.sure)} that it is their best. "
-            f"{who} leads the population's scores, {lead}."
-        )
-    else:
-        sentence = f"{winner.leader} leads the population's scores, {lead}."
-    if winner.people > 1 and _borrowed(results, winner.block) > MOSTLY:
-        sentence += " People's rankings lean on each other's answers, so they tend to agree."
-    yield results.heading(winner.block) + sentence
-
-
-def _borrowed(results: Results, block: str) -> float:
-    return float(results.by_block("ranking/explanations")[block]["p_others"].mean())
-
-
-def other_favourites(results: Results) -> list[tuple[str, str, str]]:
-    """For each further block: its name, its favourite, and a few words on how sure that is."""
-    return [
-        (
-            winner.block,
-            winner.item,
-            f"{winner.backers:,} of {winner.people:,}, {chance(winner.sure)}"
-            if winner.people
-            else f"{'a' if winner.clear else 'no'} clear lead",
-        )
-        for winner in favourites(results)[1:]
-    ]
-
-
 def favourite_tables(results: Results) -> Iterator[Listing]:
-    """Each block's winner by both measures, if there are several blocks."""
-    if len(found := favourites(results)) < 2:
+    """Each block's leader, if there are several blocks."""
+    if len(results.leads) < 2:
         return
-    table = pd.DataFrame([vars(winner) for winner in found]).assign(
-        feedback=list(results.leads.values()),
-        item=[winner.item for winner in found],
-        backers=[
-            f"{winner.backers:,} of {winner.people:,}" * bool(winner.people) for winner in found
-        ],
-        clear=["yes" if winner.clear else "no" for winner in found],
+    table = results.leading("ranking/favourites")
+    standings = results["ranking/standings"][[*ITEM, "first_for", "p_best"]]
+    table = table.merge(standings, "left", ITEM)
+    table.loc[table["verdict"].isin([TIE, SEPARATE]), ["item", "beats", "first_for", "p_best"]] = (
+        None
     )
     yield from listing(
-        "The favourite of each block",
-        "ranking/ranks.tsv and ranking/population.tsv",
-        table,
+        "The leading item of each block",
+        "ranking/favourites.tsv and ranking/standings.tsv",
+        table.replace({"verdict": VERDICTS}),
         block="Block",
         feedback="Feedback",
-        item="Favourite",
-        backers="First for|s",
-        sure="Chance of best|.0%",
-        leader="Population's leader",
-        clear="Clearly ahead",
+        verdict="Conclusion",
+        item="Leading item",
+        beats="Items that it clearly beats|,.0f",
+        people="People|,",
+        first_for="Wins most in the own answers of|,.0f",
+        p_best="Chance of best|.0%",
+    )
+
+
+def contrast_tables(results: Results) -> Iterator[Listing]:
+    """The pairs, from the clearest down, each with its preferred item first."""
+    pooled = results.rows("ranking/contrasts", block=POOLED)
+    pooled = pooled[pooled["feedback"].isin(results.leads.values())]
+    table = pd.concat([results.leading("ranking/contrasts"), pooled], ignore_index=True)
+    table = table.dropna(subset="p_a").sort_values(["p_adjusted", "p_value"], kind="stable")
+    yield from listing(
+        "Is one item preferred to another? Each person counts once",
+        "ranking/contrasts.tsv",
+        table.mask(table["p_a"] < 0.5, turned(table), axis=0).replace({"basis": CONTRASTS}),
+        **({"block": "Block"} if len(results.leads) > 1 else {}),
+        item_a="Item",
+        item_b="Against",
+        p_a="Preferred|.0%",
+        low="95% interval from|.0%",
+        high="to|.0%",
+        p_value="p|.2g",
+        p_adjusted="Adjusted p|.2g",
+        people="People asked|,",
+        basis="Rests on",
     )
 
 
 def ranking_tables(results: Results) -> Iterator[Listing]:
-    """Each person's favourite, how sure that is, what explains it, and what to show them next."""
-    if (ranks := results.leading("ranking/ranks")).empty:
+    """Each person's first choice, what it rests on, what explains it, and what to show next."""
+    if (firsts := results.leading("ranking/first_choices")).empty:
         return
-    firsts = ranks[ranks["rank"] == 1]
-    table = firsts.drop_duplicates(PERSON).set_index(PERSON)
-    tied = firsts[firsts.duplicated(PERSON, keep=False)].groupby(PERSON)["item"]
-    table.update(tied.agg(lambda items: truncated_list(items, 4, " = ")))
+    ranks = results.leading("ranking/ranks")[[*PERSON, "item", "rank_low", "rank_high"]]
+    table = firsts.merge(ranks).replace({"basis": BASES}).set_index(PERSON)
     table["interval"] = [
         f"{a:.0f}" + f" to {b:.0f}" * int(b > a)
         for a, b in table[["rank_low", "rank_high"]].to_numpy()
@@ -102,13 +89,14 @@ def ranking_tables(results: Results) -> Iterator[Listing]:
     pairs = _top(results, "ranking/next_pairs")
     table["pair"] = pairs["item_a"] + " and " + pairs["item_b"]
     yield from listing(
-        "Each person's first choice, and the pair to show them next",
-        "ranking/ranks.tsv",
+        "Each person's estimated first choice, and the pair to show them next",
+        "ranking/first_choices.tsv",
         table.reset_index(),
         block="Block",
         feedback="Feedback",
         participant="Participant",
         item="First choice",
+        basis="Rests on",
         p_best="Chance that it is their best|.0%",
         interval="Its rank, 90% interval",
         why="Best explained by",
