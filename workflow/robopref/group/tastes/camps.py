@@ -8,10 +8,9 @@ from itertools import combinations
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
-from scipy.special import bdtr, softmax
+from scipy.special import softmax
 
 from robopref.core.arrays import Floats, Ints
-from robopref.core.significance import LEVEL
 from robopref.group.halfspaces import squared_distances
 from robopref.group.tastes.consensus import Consensus, sample
 from robopref.ranking.answers import Answers, means
@@ -19,9 +18,10 @@ from robopref.ranking.answers import Answers, means
 MOST_CAMPS, FEWEST_MEMBERS = 8, 3
 MOST_PEOPLE, MOST_AXES = 1000, 100  # more people are fitted on a sample, and then all assigned
 CRITICAL_Z = 3.1
-# The people midway between two camps, for each one at the smaller's centre: at most the first, or
-# significantly fewer than the second.
-EMPTY_GAP, THIN_GAP = 0.35, 0.8
+MOST_IN_GAP = 0.45  # the people midway between two camps, for each one at the smaller's centre
+# The least distance between two camps of n people, in their widest standard deviation, is the
+# first plus the second over √n. Both are set to hold the error rate in benchmarks/claims.py.
+WIDTHS, WIDTHS_FOR_FEW = 2.2, 5.5
 FEWEST_OPPOSED = 3  # answers; one doubtful answer splits any group in two
 
 
@@ -79,7 +79,8 @@ def _k_means(points: Floats, labels: Ints) -> tuple[Ints, Floats]:
 
 def _apart(first: Floats, second: Floats) -> bool:
     """Whether two clusters lie further apart than the halves of one normal cloud would (Hartigan
-    1978), with few people between them. Each point is placed without its own pull on its cluster.
+    1978), and further than they are wide, with few people between them. Each point is placed
+    without its own pull on its cluster.
     """
     places = []
     for own, other, sign in ((first, second, -1), (second, first, 1)):
@@ -95,9 +96,11 @@ def _apart(first: Floats, second: Floats) -> bool:
     at_left, midway, at_right = (
         np.sum(np.abs(line - middle) < (right - left) / 4) for middle in np.linspace(left, right, 3)
     )
-    peak = min(at_left, at_right)
-    thin = bdtr(midway, midway + peak, THIN_GAP / (1 + THIN_GAP)) < LEVEL
-    return bool(right > left and separate and (midway <= EMPTY_GAP * peak or thin))
+    about = np.vstack([part - part.mean(axis=0) for part in (first, second)])
+    width = np.linalg.norm(about, 2) / np.sqrt(freedom)
+    least = width * (WIDTHS + WIDTHS_FOR_FEW / np.sqrt(len(line)))
+    distant = np.linalg.norm(first.mean(axis=0) - second.mean(axis=0)) > least
+    return bool(separate and distant and midway <= MOST_IN_GAP * min(at_left, at_right) and right > left)
 
 
 def _opposed(answers: Answers, first: Ints, second: Ints) -> bool:
