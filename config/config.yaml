@@ -117,6 +117,8 @@ planner:
   accuracy: 0.78
   confidence: true
   spread: 0.6
+  lead: 0.7
+  effect: null
   results: null
   items: 9
   comparisons: [9, 18, 36, 72]

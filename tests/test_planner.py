@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 
 from robopref.core.errors import InputError
 from robopref.core.methods import HEADLINE_DECODER
@@ -13,7 +14,9 @@ from robopref.planner.assumptions import Assumptions, assume
 from robopref.planner.cohort import decode, draw_cohort, schedule
 from robopref.planner.earlier import earlier_tables
 from robopref.planner.forecast import estimated_spread, forecast
+from robopref.planner.power import power
 from robopref.report.papers.planner import planner_figures
+from robopref.report.papers.power import power_figures, sizes_needed
 from robopref.report.results import Results
 
 SETTINGS = {"items": 9, "accuracy": 0.78, "confidence": False, "spread": 0.6, "results": None}
@@ -77,6 +80,26 @@ def test_larger_studies_do_better_and_are_drawn():
     (picture,) = planner_figures(Results({f"planner/{n}": t for n, t in tables.items()}))
     assert picture.figure.axes[2].lines[-1].get_ydata()[-1] == large["spread_error"]
     assert "6 items, 80% of answers right" in picture.caption
+
+
+def test_the_power_for_two_items_is_that_of_the_sign_test():
+    table = power(assumed(1.0, 2), [1], [20, 40], repeats=75, seed=0, lead=0.75, effect=None)
+    exact = [binom.sf(14, 20, 0.75), binom.sf(26, 40, 0.75)]  # 15 of 20 and 27 of 40 are needed
+    assert table.query("claim == 'lead'")["power"].tolist() == pytest.approx(exact, abs=0.06)
+    assert "75%, in one planned pair: 40 participants with 1 comparison each" in next(
+        sizes_needed(table)
+    )
+
+
+def test_effects_are_found_when_they_are_there_and_more_easily_within_people():
+    def found(effect):
+        table = power(assumed(0.95, 4), [6], [24], repeats=20, seed=0, lead=0.5, effect=effect)
+        (picture,) = power_figures(Results({"planner/power": table}))
+        assert len(picture.figure.axes) == 4
+        return table.set_index("claim")["power"]
+
+    assert found(0).max() < 0.12
+    assert 0.2 < (real := found(0.35))["between"] < real["within"] - 0.1
 
 
 def test_an_earlier_study_gives_the_accuracies_and_the_spread(tmp_path):

@@ -1,4 +1,4 @@
-# How many participants and comparisons a study needs: `snakemake --cores 1 planner`.
+# How many participants and comparisons a study needs: `robopref plan DIR`.
 #
 # The demo runs it unasked, for its report.
 
@@ -18,12 +18,14 @@ step = plan.add_step(
 
 
 rule planner:
-    """Expected regret, and the error of the cohesion estimate, against a study's size."""
+    """Power, expected regret, and the error of the cohesion estimate, against a study's size."""
     input:
         this_run.stamp(step),
     output:
         **step.tables,
         figure=step.result("planner/plan.svg"),
+        power_figure=step.result("planner/power.svg"),
+        sizes=step.result("planner/sizes.txt"),
         receipt=step.receipt,
     log:
         step.log,

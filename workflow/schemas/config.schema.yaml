@@ -597,6 +597,22 @@ properties:
         exclusiveMinimum: 0
         maximum: 100
         default: 0.6
+      lead:
+        description: >-
+          The lead to detect, as the share of people who truly prefer one item to another, from 0.5
+          to 1.
+        type: number
+        minimum: 0.5
+        maximum: 1
+        default: 0.7
+      effect:
+        description: >-
+          An effect to detect, as the change in that share between two groups or conditions. 0.3
+          takes it from 0.35 to 0.65.
+        type: [number, 'null']
+        minimum: 0
+        maximum: 1
+        default: null
       results:
         description: >-
           An earlier study's results folder. The accuracies and the spread measured there replace
@@ -604,9 +620,9 @@ properties:
         type: [string, 'null']
         default: null
       items:
-        description: The number of items in a block, from 3 to 100.
+        description: The number of items in a block, from 2 to 100.
         type: integer
-        minimum: 3
+        minimum: 2
         maximum: 100
         default: 9
       comparisons:

@@ -39,3 +39,11 @@
 # video:
 #   clips:
 #     herding: {start: 2, end: 14, crop: [420, 0, 1500, 1080]}
+
+# --- For `robopref plan`: what to assume, and the lead and the effect to detect ---
+# planner:
+#   items: 5
+#   accuracy: 0.9
+#   confidence: false
+#   lead: 0.7
+#   effect: 0.3

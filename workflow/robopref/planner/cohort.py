@@ -15,21 +15,25 @@ MEAN_DEVIATION = 0.5  # of the group's mean ideal point from the items' centre, 
 
 @dataclass(frozen=True)
 class Cohort:
-    """`first`, `second` and `p` are (people, comparisons), in the order asked."""
+    """The truth, and what people answered."""
 
     space: Floats  # (items, q)
     distances: Floats  # (people, items), from each person's ideal point
     expected_distances: Floats  # (items,), from the ideal points of the whole population
-    first: Ints
-    second: Ints
-    p: Floats
+    asked: Floats  # as `answered` gives it
 
     def answers(self, people: slice, comparisons: int) -> tuple[Comparisons, Ints]:
         """Some people's first answers, and whose each is."""
-        asked = np.s_[people, :comparisons]
-        first, second, p = self.first[asked], self.second[asked], self.p[asked]
-        pooled = Comparisons(len(self.space), first.ravel(), second.ravel(), p.ravel())
-        return pooled, np.repeat(np.arange(len(p)), comparisons)
+        return first_answers(len(self.space), self.asked, people, comparisons)
+
+
+def first_answers(
+    items: int, asked: Floats, people: slice, comparisons: int
+) -> tuple[Comparisons, Ints]:
+    """Some people's first answers out of those `answered`, and whose each is."""
+    first, second, p = asked[:, people, :comparisons].reshape(3, -1)
+    pooled = Comparisons(items, first.astype(int), second.astype(int), p)
+    return pooled, np.arange(len(p)) // comparisons
 
 
 def draw_cohort(
@@ -40,12 +44,19 @@ def draw_cohort(
     mean = rng.normal(0, MEAN_DEVIATION, space.shape[1])
     ideals = rng.normal(mean, assumed.spread, (people + 2000, space.shape[1]))
     distances = np.linalg.norm(ideals[:, None] - space, axis=-1)
-    first, second = schedule(rng, assumed.items, people, comparisons)
-    rows = np.arange(people)[:, None]
-    truth = distances[rows, first] < distances[rows, second]
-    p = decode(rng, truth, rng.choice(assumed.accuracies, (people, 1)))
-    p = p if assumed.confidence else np.round(p)
-    return Cohort(space, distances[:people], distances[people:].mean(axis=0), first, second, p)
+    asked = answered(rng, assumed, -distances[:people], comparisons)
+    return Cohort(space, distances[:people], distances[people:].mean(axis=0), asked)
+
+
+def answered(
+    rng: np.random.Generator, assumed: Assumptions, utilities: Floats, comparisons: int
+) -> Floats:
+    """(3, people, comparisons): the first item, the second and the answer, in the order asked."""
+    first, second = schedule(rng, assumed.items, len(utilities), comparisons)
+    rows = np.arange(len(utilities))[:, None]
+    truth = utilities[rows, first] > utilities[rows, second]
+    p = decode(rng, truth, rng.choice(assumed.accuracies, (len(rows), 1)))
+    return np.array([first, second, p if assumed.confidence else np.round(p)])
 
 
 def schedule(

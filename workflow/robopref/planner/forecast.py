@@ -12,7 +12,7 @@ from robopref.group import cohesion, graphs
 from robopref.group.halfspaces import bisectors
 from robopref.planner.assumptions import Assumptions
 from robopref.planner.cohort import Cohort, draw_cohort
-from robopref.ranking.bradley_terry import bradley_terry
+from robopref.ranking.bradley_terry import BradleyTerry
 from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.live import LiveRanker
 from robopref.ranking.metrics import regret
@@ -34,6 +34,8 @@ def forecast(
 
     Regrets are shares of the regret of a blind pick. Errors are shares of the true spread.
     """
+    if assumed.items < 3:  # two items have no plane to lie in
+        return {"person": pd.DataFrame(), "group": pd.DataFrame()}
     comparisons, participants = sorted(set(comparisons)), sorted(set(participants))
     personal: list[Row] = []
     pooled: list[Row] = []
@@ -79,7 +81,7 @@ def _pooled(
     for number, size in product(comparisons, participants):
         answers, people = cohort.answers(slice(size), number)
         error = abs(estimated_spread(cohort.space, answers, people) / spread - 1)
-        judged = _judged(bradley_terry(answers, people)[0], cohort.expected_distances)
+        judged = _judged(BradleyTerry(answers).scores, cohort.expected_distances)
         yield {"comparisons": number, "participants": size, "error": error, **judged}
 
 

@@ -22,6 +22,7 @@ from robopref.report.group.space import drawn_blocks
 from robopref.report.listing import Listing, folded
 from robopref.report.papers.figures import paper_figures
 from robopref.report.papers.planner import planner_figures
+from robopref.report.papers.power import power_figures
 from robopref.report.papers.tables import beside_published, table_one
 from robopref.report.papers.truth import is_demo, truth_tables
 from robopref.report.papers.truth_figures import trace_figures, truth_figures
@@ -194,4 +195,7 @@ def _beside_the_papers(results: Results) -> Iterable[Section]:
     if is_demo(results):
         truth = partial(truth_figures, results)
         yield Section("truth", "The planted truth", [truth], truth_tables(results))
-        yield Section("planning", "Planning a study", [partial(planner_figures, results)])
+        plans: list[Task | Gallery] = [
+            partial(f, results) for f in (planner_figures, power_figures)
+        ]
+        yield Section("planning", "Planning a study", plans)

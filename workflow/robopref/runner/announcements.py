@@ -47,8 +47,9 @@ class Announcements:
             say(check.read_text("utf-8"))  # still valid, so no job has just printed it
         for reason in self.reasons():
             say(f"\n{STOPPED}{reason}")
-        if "planner" in targets and (results / "planner" / "plan.svg").exists():
-            say(f"\nPlan: {(results / 'planner' / 'plan.svg').absolute()}")
+        if "planner" in targets and (results / "planner" / "sizes.txt").exists():
+            say(f"\n{(results / 'planner' / 'sizes.txt').read_text('utf-8')}")
+            say(f"Plan: {(results / 'planner' / 'plan.svg').absolute()}, and power.svg beside it")
         elif "design" in targets and (schedule := results / "design" / "schedule.csv").exists():
             say(f"\nSchedule: {schedule.absolute()}")
         elif self.run.is_complete():

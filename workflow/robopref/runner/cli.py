@@ -26,7 +26,7 @@ def main() -> None:
     study = rest.pop(0) if rest and not rest[0].startswith("-") else None
     if given.command != "run" and study is None:
         parser.error(f"{given.command} needs a study: robopref {given.command} DIR")
-    targets = [] if given.command == "run" else [given.command]
+    targets = {"run": [], "plan": ["planner"]}.get(given.command, [given.command])
     flags = ["--snakefile", str(ROOT / "Snakefile"), "--cores", given.cores]
     config = ["--config", f"study={_study(study)}", *given.config]
     execute(["snakemake", *targets, *config, *flags, *_with_own_profile(rest)])
@@ -74,6 +74,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("init", help="make a study folder").add_argument("folder", metavar="DIR")
     for name, usage, purpose in (
+        ("plan", "DIR", "find how many people and comparisons the study DIR needs"),
         ("design", "DIR", "write who is to compare which of the stimuli in DIR"),
         ("check", "DIR", "list what the study DIR holds, and every problem"),
         ("run", "[DIR]", "analyse the study DIR or, without one, the simulated demo"),

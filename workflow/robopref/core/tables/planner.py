@@ -1,6 +1,6 @@
 """The planner."""
 
-from robopref.core.schema import RANKER, integer, number, table
+from robopref.core.schema import RANKER, integer, number, table, text
 
 COMPARISONS = integer("The comparisons for each person and block")
 REGRET = {
@@ -33,4 +33,20 @@ GROUP = table(
     **ASSUMED,
 )
 
-TABLES = (PERSON, GROUP)
+POWER = table(
+    "planner/power",
+    "How often a stated lead or effect is detected, at p < 0.05.",
+    claim=text(
+        "`lead`, by one pair's `p_value`; `lead_adjusted`, by its `p_adjusted`; or an effect "
+        "`between` two groups of people or `within` each person"
+    ),
+    size=number("The stated lead or effect"),
+    comparisons=COMPARISONS,
+    participants=integer("The participants, of both groups together"),
+    power=number("The share of the simulated studies that detect it"),
+    power_se=number("Its standard error"),
+    items=ASSUMED["items"],
+    accuracy=ASSUMED["accuracy"],
+)
+
+TABLES = (PERSON, GROUP, POWER)

@@ -17,11 +17,11 @@ from robopref.ranking.answers import Answers, means
 
 MOST_CAMPS, FEWEST_MEMBERS = 8, 3
 MOST_PEOPLE, MOST_AXES = 1000, 100  # more people are fitted on a sample, and then all assigned
-CRITICAL_Z = 3.1
-MOST_IN_GAP = 0.45  # the people midway between two camps, for each one at the smaller's centre
+CRITICAL_Z = 2.6
+MOST_IN_GAP = 0.5  # the people midway between two camps, for each one at the smaller's centre
 # The least distance between two camps of n people, in their widest standard deviation, is the
 # first plus the second over √n. Both are set to hold the error rate in benchmarks/claims.py.
-WIDTHS, WIDTHS_FOR_FEW = 2.2, 5.5
+WIDTHS, WIDTHS_FOR_FEW = 2.4, 5.5
 FEWEST_OPPOSED = 3  # answers; one doubtful answer splits any group in two
 
 
@@ -100,7 +100,9 @@ def _apart(first: Floats, second: Floats) -> bool:
     width = np.linalg.norm(about, 2) / np.sqrt(freedom)
     least = width * (WIDTHS + WIDTHS_FOR_FEW / np.sqrt(len(line)))
     distant = np.linalg.norm(first.mean(axis=0) - second.mean(axis=0)) > least
-    return bool(separate and distant and midway <= MOST_IN_GAP * min(at_left, at_right) and right > left)
+    return bool(
+        separate and distant and midway <= MOST_IN_GAP * min(at_left, at_right) and right > left
+    )
 
 
 def _opposed(answers: Answers, first: Ints, second: Ints) -> bool:

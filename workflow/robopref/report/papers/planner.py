@@ -30,10 +30,8 @@ def planner_figures(results: Results) -> Iterator[Picture]:
     joint.set(title="The group's best item", xlabel="participants", ylabel=share)
     cohesion.set(title="Cohesion", xlabel="participants", ylabel="median error of the spread")
     sizes = person["comparisons"], group["participants"], group["participants"]
-    for axes, ticks in zip(figure.axes, map(pd.unique, sizes), strict=True):
-        axes.set_xscale("log")
-        axes.set_xticks(ticks, map(str, ticks))
-        axes.minorticks_off()
+    for axes, ticks in zip(figure.axes, sizes, strict=True):
+        log_ticks(axes, ticks)
         axes.set_ylim(0, max(0.1, axes.get_ylim()[1]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid(axis="y", lw=0.3)
@@ -46,6 +44,13 @@ def planner_figures(results: Results) -> Iterator[Picture]:
         "simulated means. A mark is missing where most studies would give no estimate."
     )
     yield Picture("planner", figure, caption, {"person": person, "group": group})
+
+
+def log_ticks(axes: Axes, sizes: pd.Series) -> None:
+    """A logarithmic axis that names the sizes which were tried."""
+    axes.set_xscale("log")
+    axes.set_xticks(ticks := sizes.unique(), map(str, ticks))
+    axes.minorticks_off()
 
 
 def _regret(axes: Axes, sizes: pd.Series, table: pd.DataFrame, color: str, **look: str) -> None:
