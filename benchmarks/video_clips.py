@@ -76,11 +76,12 @@ def by_phone(rng: np.random.Generator, frames: list[Frame]) -> Iterator[Frame]:
 def write_variants(clip: Path, folder: Path) -> tuple[Path, Path]:
     """The clip played backwards, and a copy that is resized to 3/4 and encoded again."""
     with av.open(str(clip)) as container:
+        rate = container.streams.video[0].guessed_rate
         frames = [frame.to_image() for frame in container.decode(video=0)]
     smaller = [2 * round(length * 3 / 8) for length in frames[0].size]
     backwards, copy = folder / f"{clip.stem}-backwards.mp4", folder / f"{clip.stem}-copy.mp4"
-    write_video(backwards, _arrays(reversed(frames)))
-    write_video(copy, _arrays(frame.resize(smaller) for frame in frames))
+    write_video(backwards, _arrays(reversed(frames)), rate)
+    write_video(copy, _arrays(frame.resize(smaller) for frame in frames), rate)
     return backwards, copy
 
 

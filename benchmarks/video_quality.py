@@ -17,6 +17,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
 
 from robopref.core.arrays import Floats
+from robopref.core.footage import ClipFeatures
 from robopref.core.items import path_distance
 from robopref.runner.locate import locate
 from robopref.simulate import layout
@@ -42,20 +43,19 @@ def extractor(precision: str) -> Extractor:
 
 
 @cache
-def features(path: Path, frames: int, side: int, precision: str) -> Floats:
+def features(path: Path, frames: int, side: int, precision: str) -> ClipFeatures:
     """As the rule vgg_features computes them."""
     clip = Clip(File(path.name, str(path)))
-    return extractor(precision).features(clip.sample(frames, side, side))
+    return extractor(precision).describe(clip.footage(frames, side))
 
 
 def spaces(paths: Sequence[Path], seed: int = 0, **changed: object) -> dict[str, Floats]:
     """Each clip's embedding, and the baseline: the mean of its frames' features."""
     video = VIDEO | changed
-    each = np.stack(
-        [features(p, video["frames"], video["side"], video["precision"]) for p in paths]
-    )
+    each = [features(p, video["frames"], video["side"], video["precision"]) for p in paths]
     embedding = embed(each, video["latent"], video["steps"], seed)
-    return {"embedding": embedding.means, "time-averaged VGG": each.mean(axis=1)}
+    averages = np.stack([clip.looks.mean(axis=0) for clip in each])
+    return {"embedding": embedding.means, "time-averaged VGG": averages}
 
 
 def say(what: str, scores: dict[str, str]) -> None:

@@ -54,11 +54,11 @@ def plain() -> Callable[[Path], Floats]:
 
 
 def ours(precision: str) -> Callable[[Path], Floats]:
-    """As the rule vgg_features does."""
+    """As the rule vgg_features does, which also measures the pace."""
     extractor = vgg.Extractor.load("vgg16", imagenet_weights(), *vgg.arithmetic(precision))
     threads = torch.get_num_threads()
-    return lambda path: extractor.features(
-        Clip(File(path.name, str(path))).sample(FRAMES, SIDE, SIDE, threads)
+    return lambda path: (
+        extractor.describe(Clip(File(path.name, str(path))).footage(FRAMES, SIDE, threads)).looks
     )
 
 

@@ -12,8 +12,8 @@ from robopref.runner.code import reached_from
 
 LIBRARY = ROOT / "workflow/robopref"
 SCIENCE = ("eeg", "trajectories", "video", "ranking", "group", "reward")
-# These two are also the public way to load a saved model.
-LOADERS = ("eeg/saved.py", "reward/saved.py")
+# These are also the public way to load a saved model.
+LOADERS = ("eeg/saved.py", "reward/saved.py", "video/saved.py")
 
 
 def modules(*packages):

@@ -12,7 +12,9 @@ from PIL import Image
 import lab
 import stages
 from lab import REAL_VIDEOS, clip_of
+from robopref.io.film import write_video
 from robopref.study import limits, videos
+from robopref.study.pictures import picture
 from robopref.video.previews import preview
 
 
@@ -22,7 +24,7 @@ def left_edges(frames, row=4):
 
 def assert_samples_equal_a_full_decoding(path, number):
     with av.open(str(path)) as container:
-        every = [videos.picture(frame, 48, 48) for frame in container.decode(video=0)]
+        every = [picture(frame, 48, 48) for frame in container.decode(video=0)]
     clip = clip_of(path)
     chosen = clip.timeline.showing(np.linspace(*clip.span(), number))
     assert (chosen[0], chosen[-1]) == (0, len(every) - 1)
@@ -49,6 +51,7 @@ def test_real_files_give_the_frames_that_a_player_shows(name):
         ("a.webm", "libvpx-vp9", {"deadline": "realtime"}),
         ("b.avi", "mpeg4", {"bf": "2"}),
         ("a.mpg", "mpeg2video", {"bf": "2"}),
+        ("b.mpg", "libx264", {}),
         ("a.wmv", "wmv2", {}),
         ("a.mov", "mjpeg", {"strict": "-1"}),
     ],
@@ -158,3 +161,28 @@ def test_real_files_have_previews(name):
     clip = clip_of(lab.shared("files", "video", name))
     width, height = Image.open(io.BytesIO(preview(clip)["stills"][0])).size
     assert width / height == pytest.approx(np.divide(*clip.size()), rel=0.02)
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_every_turn_and_mirror_is_shown_as_ffmpeg_shows_it(tmp_path, degrees, mirrored):
+    assert_shown_as_by_ffmpeg(tmp_path, degrees, *["-display_hflip"] * mirrored)
+
+
+def test_an_oblique_turn_is_shown_as_ffmpeg_shows_it(tmp_path):
+    assert_shown_as_by_ffmpeg(tmp_path, 30)
+
+
+def assert_shown_as_by_ffmpeg(folder, degrees, *flags):
+    y, x = np.indices((64, 96))
+    write_video(folder / "a.mp4", [np.dstack([2 * x, 3 * y, x + y]).astype(np.uint8)] * 2)
+    for command in (
+        [*flags, "-display_rotation", str(degrees), "-i", "a.mp4", "-c", "copy", "b.mov"],
+        ["-i", "b.mov", "-frames:v", "1", "b.png"],
+    ):
+        subprocess.run(["ffmpeg", "-v", "error", *command], cwd=folder, check=True)
+    clip, shown = clip_of(folder / "b.mov"), Image.open(folder / "b.png")
+    assert clip.size() == shown.size
+    assert np.abs(clip.sample(2, *shown.size)[0] - np.asarray(shown, int)).mean() < 4
+    corner = clip_of(folder / "b.mov", crop=[20, 20, 40, 30]).sample(2, 20, 10)[0]
+    assert np.abs(corner - np.asarray(shown, int)[20:30, 20:40]).mean() < 4

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from robopref.io.results import read_results as read_results
     from robopref.ranking.live import LiveRanker as LiveRanker
     from robopref.reward.saved import Reward as Reward
+    from robopref.video.saved import Embedder as Embedder
 
 __version__ = "0.3.0"
 
 _HOMES = {
     "Decoder": "eeg.saved",
+    "Embedder": "video.saved",
     "InputError": "core.errors",
     "LiveRanker": "ranking.live",
     "Reward": "reward.saved",
@@ -28,6 +30,7 @@ _HOMES = {
     "rank": "api.ranking",
     "read_results": "io.results",
 }
+_EXTRAS = {"Decoder": "decoder", "decode": "decoder", "Embedder": "video"}
 __all__ = sorted(_HOMES)
 
 
@@ -37,8 +40,8 @@ def __getattr__(name: str) -> object:
     try:
         return getattr(import_module(f"robopref.{_HOMES[name]}"), name)
     except ModuleNotFoundError as error:
-        if name in ("Decoder", "decode"):
-            error.add_note("Install robopref with its extra: pip install './robopref[decoder]'")
+        if extra := _EXTRAS.get(name):
+            error.add_note(f"Install robopref with its extra: pip install './robopref[{extra}]'")
         raise
 
 

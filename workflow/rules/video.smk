@@ -39,7 +39,8 @@ step = plan.add_step(
     "vgg_features",
     env="video-gpu" if plan.settings["video"]["gpu"] else "video",
     settings=[
-        f"video.{key}" for key in ("backbone", "frames", "side", "clips", "precision", "gpu")
+        f"video.{key}"
+        for key in ("backbone", "weights", "frames", "side", "clips", "precision", "gpu")
     ],
     files=plan.inventory.files("videos") + plan.weights,
     when=plan.has("videos"),
@@ -85,6 +86,7 @@ rule embed_videos:
         features=rules.vgg_features.output.features,
     output:
         **in_report(step, embeddings="Video"),
+        embedder=step.result("video/embedder.npz"),
         receipt=step.receipt,
     log:
         step.log,

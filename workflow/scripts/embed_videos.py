@@ -1,14 +1,15 @@
 """Train the LSTM variational auto-encoder, and embed each video as its posterior mean."""
 
-import numpy as np
-
 from _job import job
 from robopref.core.tables import video
 from robopref.io import store, tsv
+from robopref.io.embedders import save_embedder
 from robopref.video.autoencoder import embed
 from robopref.video.tables import embedding_tables
+from robopref.video.vgg import Described
 
-frames, settings = store.load(job.input.features), job.params.settings
-items, features = list(frames["features"]), np.stack(list(frames["features"].values()))
-embedding = embed(features, **settings["video"], seed=settings["seed"])
-tsv.write_tables(job.output, video.EMBEDDING, embedding_tables(items, embedding, frames["path"]))
+seen, settings = store.load(job.input.features, Described), job.params.settings
+embedding = embed(list(seen.clips.values()), **settings["video"], seed=settings["seed"])
+tables = embedding_tables(list(seen.clips), embedding, seen.arithmetic)
+tsv.write_tables(job.output, video.EMBEDDING, tables)
+save_embedder(job.output.embedder, seen.backbone, embedding.encoder)

@@ -21,3 +21,9 @@ def stamp(path: str) -> str:
     except OSError:
         return "unreadable"
     return digest(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def checksum(path: str | os.PathLike[str]) -> str:
+    """The SHA-256 of a file's content."""
+    with open(path, "rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from robopref.core.errors import InputError, truncated_list, unreadable_as
 from robopref.io.atomic import PARTIAL, write_text
-from robopref.runner.receipts import UNGUARDED, Receipt, checksum
+from robopref.io.digest import checksum
+from robopref.runner.receipts import UNGUARDED, Receipt
 
 LEDGER = "robopref.json"
 FORMAT = 2

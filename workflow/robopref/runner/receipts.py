@@ -1,6 +1,5 @@
 """What a finished job leaves on record: its fingerprint, and a checksum of each result."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterable
@@ -8,6 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from robopref.io.atomic import write_text
+from robopref.io.digest import checksum
 
 # These hold no result tables, and are large or have a record of their own. They need only exist.
 UNGUARDED = ("work", "study", "figures")
@@ -53,9 +53,3 @@ class Receipt:
             for name, recorded in self.files.items()
             if recorded and (results / name).is_file() and checksum(results / name) != recorded
         ]
-
-
-def checksum(path: Path) -> str:
-    """The file's SHA-256."""
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -8,11 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from robopref.core.arrays import Ints
 from robopref.core.errors import InputError, suggest, unreadable_as
+from robopref.core.footage import Footage
 from robopref.core.ids import normalise_id
 from robopref.io.digest import digest, stamp
 from robopref.study import videos
 from robopref.study.files import File
+from robopref.study.pictures import picture, upright_size
+
+GLIMPSE_SIDE, GLIMPSE_SECONDS = 48, 0.06  # a glimpse is a small frame, at least this long after one
+MOST_GLIMPSES, GLIMPSED_PIXELS = 160, 100_000_000  # beyond these, they come in bursts
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Clip:
     def size(self) -> tuple[int, int]:
         """The width and the height, after cropping."""
         (first,) = videos.frames_at(self.file, self.timeline, np.zeros(1))
-        width, height = videos.upright_size(first)
+        width, height = upright_size(first)
         left, top, right, bottom = self.crop or (0, 0, width, height)
         if not (left < right <= width and top < bottom <= height):
             what = f"the crop {self.crop} is no box within its {width} × {height} pixels"
@@ -60,7 +66,25 @@ class Clip:
         moments = np.linspace(*self.span(), number)
         frames = videos.frames_at(self.file, self.timeline, moments, threads)
         with unreadable_as(self.file.name, videos.CURE):
-            return np.stack([videos.picture(frame, width, height, self.crop) for frame in frames])
+            return np.stack([picture(frame, width, height, self.crop) for frame in frames])
+
+    def footage(self, steps: int, side: int, threads: int = 1) -> Footage:
+        """The frames of `sample` and the glimpses between them, from one pass over the file."""
+        timeline, (start, end) = self.timeline, self.span()
+        sampled = timeline.showing(np.linspace(start, end, steps))
+        glimpsed, bursts = _glimpses(timeline, sampled)
+        wanted = np.union1d(sampled, glimpsed)
+        large, small = {}, []
+        decoded = videos.frames_at(self.file, timeline, timeline.times[wanted], threads)
+        with unreadable_as(self.file.name, videos.CURE):
+            for index, frame in zip(wanted, decoded, strict=True):
+                if index in sampled:
+                    large[index] = picture(frame, side, side, self.crop)
+                if index in glimpsed:
+                    small.append(picture(frame, GLIMPSE_SIDE, GLIMPSE_SIDE, self.crop))
+        frames = np.stack([large[index] for index in sampled])
+        seconds = max(end - start + timeline.interval, GLIMPSE_SECONDS)
+        return Footage(seconds, frames, np.stack(small), timeline.times[glimpsed] - start, bursts)
 
     def measure(self) -> dict[str, float]:
         """Its extent in time and in pixels, or a problem with the file or the cut."""
@@ -70,6 +94,21 @@ class Clip:
     @property
     def _setting(self) -> str:
         return f"video.clips.{self.file.stem}"
+
+
+def _glimpses(timeline: videos.Timeline, sampled: Ints) -> tuple[Ints, Ints]:
+    """The frames to glimpse, and their bursts: all through the clip, or by each sampled frame."""
+    stride = int(np.ceil(GLIMPSE_SECONDS / (timeline.interval or 1)))
+    most = min(MOST_GLIMPSES, GLIMPSED_PIXELS // max(1, timeline.pixels))
+    burst = stride * np.arange(max(3, most // len(sampled)))
+    frames = np.arange(sampled[0], sampled[-1] + 1, stride)
+    if len(frames) > len(burst) * len(sampled):
+        # On the way from a key frame to the sampled one, these are decoded anyway.
+        keys = timeline.restarts[np.searchsorted(timeline.restarts, sampled, "right") - 1]
+        firsts = np.maximum(sampled - burst[-1], keys).clip(sampled[0], sampled[-1] - burst[-1])
+        frames = np.unique(firsts[:, None] + burst)
+    frames = frames[np.unique(timeline.times[frames], return_index=True)[1]]
+    return frames, np.cumsum(np.diff(frames, prepend=0) > stride)
 
 
 def cut_clips(files: Iterable[File], cuts: Mapping[str, Mapping[str, Any]]) -> list[Clip]:

@@ -1,7 +1,7 @@
-"""stimuli/videos/: frames, upright and chosen by their own time stamps."""
+"""stimuli/videos/: frames, chosen by their own time stamps."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, groupby
@@ -12,7 +12,6 @@ import numpy as np
 
 from robopref.core.arrays import Floats, Ints
 from robopref.core.errors import InputError, unreadable_as
-from robopref.io.film import Frame
 from robopref.study import limits
 from robopref.study.files import File
 
@@ -27,28 +26,39 @@ class Timeline:
 
     times: Floats  # seconds from the first frame, rising
     restarts: Ints  # for each packet, the first frame of the stretch that it belongs to
+    pixels: int  # of one frame
 
     @classmethod
     def of(cls, file: File) -> "Timeline":
         """From the packets' own stamps: containers' durations are often absent or wrong."""
-        stamps, keys, shown = [], [], []
+        packets = []
         with _opened(file) as (container, stream):
+            tick, rate = float(stream.time_base), float(stream.guessed_rate or 25)
+            pixels = stream.width * stream.height
             for packet in _packets(container, stream):
                 if packet.is_corrupt:
                     raise InputError(file.name, "is cut short or damaged", CURE)
-                ticks = packet.dts if packet.pts is None else packet.pts
-                stamps.append(float(ticks * stream.time_base))
-                keys.append(packet.is_keyframe and packet.pts is not None)
-                shown.append(not packet.is_discard)
-                length, cure = stamps[-1] - stamps[0], "Cut it to the part that people saw."
+                packets.append((packet.pts, packet.dts, packet.is_keyframe, not packet.is_discard))
+                length = ((packet.pts or packet.dts or 0) - (stream.start_time or 0)) * tick
+                cure = "Cut it to the part that people saw."
                 limits.enforce(file.name, length, limits.VIDEO_SECONDS, "seconds", cure)
+        presented, decoded, keys, shown = np.array(packets, float).reshape(-1, 4).T
+        shown = shown.astype(bool)
         if not any(shown):
             raise InputError(file.name, "has no frames", CURE)
+        stamps: Floats = tick * np.where(np.isnan(presented), decoded, presented)
         # A key frame is no fresh start if a later packet is shown before it, and so looks back.
-        fresh = np.array(keys) & (stamps == np.minimum.accumulate(stamps[::-1])[::-1])
+        fresh = keys * (tick * presented == np.minimum.accumulate(stamps[::-1])[::-1])
+        if np.isnan(stamps).any():
+            stamps, fresh = _filled_in(tick * decoded, rate), np.zeros(len(stamps))
         earlier = np.cumsum(shown) - shown
-        times = np.sort(np.array(stamps)[shown])
-        return cls(times - times[0], np.maximum.accumulate(np.where(fresh, earlier, 0)))
+        times = np.sort(stamps[shown])
+        return cls(times - times[0], np.maximum.accumulate(np.where(fresh, earlier, 0)), pixels)
+
+    @property
+    def interval(self) -> float:
+        """How long a frame usually stays on screen."""
+        return float(np.median(np.diff(self.times))) if len(self.times) > 1 else 0.0
 
     def showing(self, moments: Floats) -> Ints:
         """The frame that is on screen at each moment."""
@@ -57,13 +67,13 @@ class Timeline:
 
 def duration(file: File) -> float:
     """How long the video plays, in seconds."""
-    times = Timeline.of(file).times
-    return float(times[-1] + (np.median(np.diff(times)) if len(times) > 1 else 0))
+    timeline = Timeline.of(file)
+    return float(timeline.times[-1]) + timeline.interval
 
 
 def frames_at(file: File, timeline: Timeline, moments: Floats, threads: int = 1) -> Iterator[Any]:
     """PyAV's frame for each of the rising moments. Stretches without one are never decoded."""
-    wanted = Counter(timeline.showing(moments).tolist())
+    wanted = deque(timeline.showing(moments).tolist())
     frame = None
     with _opened(file) as (container, stream):
         stream.codec_context.thread_type, stream.codec_context.thread_count = "AUTO", threads
@@ -74,36 +84,24 @@ def frames_at(file: File, timeline: Timeline, moments: Floats, threads: int = 1)
         for (first, packets), end in zip(stretches, ends, strict=False):
             if not wanted:
                 break
-            if min(wanted) < end:
+            if wanted[0] < end:
                 for index, frame in enumerate(_decoded(stream, (p for _, p in packets)), first):
-                    while wanted and min(wanted) <= index:
-                        yield from [frame] * wanted.pop(min(wanted))
-                    if not wanted or min(wanted) >= end:
+                    while wanted and wanted[0] <= index:
+                        wanted.popleft()
+                        yield frame
+                    if not wanted or wanted[0] >= end:
                         break
         if frame is None:
             raise InputError(file.name, "has no frames that can be decoded", CURE)
-        yield from [frame] * wanted.total()  # a packet without a frame
+        yield from [frame] * len(wanted)  # a packet without a frame
 
 
-def upright_size(frame: Any) -> tuple[int, int]:
-    """The width and height of the frame as a player shows it."""
-    return (frame.height, frame.width) if _turns(frame) % 2 else (frame.width, frame.height)
-
-
-def picture(frame: Any, width: int, height: int, crop: Sequence[int] | None = None) -> Frame:
-    """The frame turned upright, cropped to left, top, right and bottom, and resized."""
-    turns = _turns(frame)
-    if crop:
-        left, top, right, bottom = crop
-        part = np.rot90(frame.to_ndarray(format="rgb24"), turns)[top:bottom, left:right]
-        frame, turns = av.VideoFrame.from_ndarray(np.ascontiguousarray(part), format="rgb24"), 0
-    width, height = (height, width) if turns % 2 else (width, height)
-    resized = frame.to_ndarray(width=width, height=height, format="rgb24", interpolation="AREA")
-    return np.rot90(resized, turns)
-
-
-def _turns(frame: Any) -> int:
-    return round(float(frame.rotation) / 90)
+def _filled_in(stamps: Floats, rate: float) -> Floats:
+    """An MPEG program stream stamps only some packets, and leaves the rest to the frame rate."""
+    known = np.flatnonzero(~np.isnan(stamps))
+    even = np.arange(len(stamps)) / rate
+    lag = np.interp(even, even[known], (stamps - even)[known]) if len(known) else 0
+    return np.asarray(even + lag)
 
 
 def _decoded(stream: Any, packets: Iterable[Any]) -> Iterator[Any]:

@@ -6,6 +6,7 @@ sequences.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -14,8 +15,9 @@ from torch import Tensor, nn
 
 from robopref.core.arrays import Floats
 from robopref.core.errors import InputError
+from robopref.core.footage import ClipFeatures
 from robopref.core.progress import progress
-from robopref.video.motion import sequences
+from robopref.video.motion import Projection
 
 HIDDEN, BATCH, RATE = 64, 32, 5e-3
 LATE_BATCH = 96  # whole clips, in the second half of training
@@ -68,19 +70,40 @@ class AutoEncoder(nn.Module):
         )
 
 
+@dataclass(frozen=True)
+class Encoder:
+    """All that it takes to embed a clip's features."""
+
+    projection: Projection
+    parameters: dict[str, Floats]  # the auto-encoder's
+
+    @torch.no_grad()
+    def encode(self, clips: Sequence[ClipFeatures]) -> Floats:
+        """The posterior means (clips, latent)."""
+        sequences = self.projection.sequences(clips)
+        _, steps, features = sequences.shape
+        with torch.device("meta"):
+            model = AutoEncoder(steps, features, len(self.parameters["posterior.bias"]) // 2)
+        state = {name: torch.from_numpy(values) for name, values in self.parameters.items()}
+        model.load_state_dict(state, assign=True)
+        return model.encode(sequences)[0].numpy()
+
+
 @dataclass
 class Embedding:
     """The clips' posterior means (clips, latent), and the losses during training."""
 
     means: Floats
+    encoder: Encoder
     training: pd.DataFrame
     quality: dict[str, float]  # `separation` and `fidelity`
 
 
-def embed(features: Floats, latent: int, steps: int, seed: int) -> Embedding:
-    """Train on frame features (clips, frames, d), and encode the whole clips."""
+def embed(features: Sequence[ClipFeatures], latent: int, steps: int, seed: int) -> Embedding:
+    """Train on the clips' features, and encode the whole clips."""
     torch.manual_seed(seed)
-    clips = sequences(torch.as_tensor(features, dtype=torch.float32))
+    projection = Projection.fit(features)
+    clips = projection.sequences(features)
     model = AutoEncoder(clips.shape[1], clips.shape[2], latent)
     optimiser = torch.optim.Adam(model.parameters(), lr=RATE)
     losses = []
@@ -104,7 +127,8 @@ def embed(features: Floats, latent: int, steps: int, seed: int) -> Embedding:
             "Check that the clips differ, or raise video.steps.",
         )
     training = pd.DataFrame(losses, pd.RangeIndex(1, steps + 1, name="step"), LOSSES)
-    return Embedding(mean.numpy(), training.reset_index(), quality)
+    parameters = {name: values.numpy() for name, values in model.state_dict().items()}
+    return Embedding(mean.numpy(), Encoder(projection, parameters), training.reset_index(), quality)
 
 
 def distances(clips: Tensor) -> Tensor:

@@ -1,9 +1,12 @@
 """Gaussian averages along an axis, as a matrix."""
 
+from functools import cache
+
 import torch
 from torch import Tensor
 
 
+@cache
 def averaging(outputs: int, inputs: int, reach: float) -> Tensor:
     """Weights (outputs, inputs) whose rows sum to one. `reach` is σ, as a share of the axis."""
     centres, places = ((torch.arange(n) + 0.5) / n for n in (outputs, inputs))

@@ -13,13 +13,18 @@ from robopref.video.autoencoder import Embedding
 def embedding_tables(items: Sequence[str], embedding: Embedding, path: Mapping[str, str]) -> Tables:
     """`path` says on which device, and in which precision, VGG ran."""
     means = embedding.means.astype(float)
-    codes = {f"z{axis}": column for axis, column in enumerate(means.T, start=1)}
     return {
-        "embeddings": pd.DataFrame({"item": items, **codes}),
+        "embeddings": code_table(items, means),
         "map": principal_map(items, means),
         "training": embedding.training,
         "summary": pd.DataFrame([{**path, **embedding.quality}]),
     }
+
+
+def code_table(items: Sequence[str], means: Floats) -> pd.DataFrame:
+    """The columns item, z1, z2, …"""
+    codes = {f"z{axis}": column for axis, column in enumerate(means.astype(float).T, start=1)}
+    return pd.DataFrame({"item": items, **codes})
 
 
 def principal_map(items: Sequence[str], points: Floats) -> pd.DataFrame:

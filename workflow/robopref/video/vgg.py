@@ -11,7 +11,9 @@ from torch import Tensor, nn
 
 from robopref.core.arrays import Floats
 from robopref.core.errors import InputError, unreadable_as
+from robopref.core.footage import ClipFeatures, Footage
 from robopref.video import int8
+from robopref.video.pace import pace
 from robopref.video.smoothing import averaging
 
 # Each stage's convolutions. torchvision builds the same layers, but takes seconds to import.
@@ -28,6 +30,27 @@ class Arithmetic(NamedTuple):
 
     device: str
     precision: str
+
+
+@dataclass(frozen=True)
+class Backbone:
+    """How a study's frame features were made, as its settings say."""
+
+    name: str
+    frames: int
+    side: int
+    precision: str
+    weights: str = ""  # the path of the study's own file, unless they were downloaded
+    sha256: str = ""  # that file's
+
+
+@dataclass(frozen=True)
+class Described:
+    """A study's clips by their items, and how their features were made."""
+
+    clips: dict[str, ClipFeatures]
+    backbone: Backbone
+    arithmetic: dict[str, str]
 
 
 def arithmetic(precision: str = "auto", gpu: bool = False) -> Arithmetic:
@@ -56,6 +79,10 @@ class Extractor:
             return cls(int8.quantise(network, softened(normalised(int8.dead_leaves()))), device)
         torch.backends.cudnn.allow_tf32 = False  # a GPU would otherwise round to ten bits
         return cls(network.to(device), device)
+
+    def describe(self, footage: Footage) -> ClipFeatures:
+        """All that the embedding needs of a clip."""
+        return ClipFeatures(footage.seconds, self.features(footage.frames), pace(footage))
 
     @torch.inference_mode()
     def features(self, frames: NDArray[np.uint8]) -> Floats:
@@ -90,7 +117,8 @@ def normalised(frames: NDArray[np.uint8]) -> Tensor:
 def softened(pixels: Tensor) -> Tensor:
     """Slightly blurred, since VGG responds strongly to sharpness and to a codec's artifacts."""
     weights = averaging(side := pixels.shape[-1], side, SOFTNESS)
-    return (weights @ pixels @ weights.T).contiguous(memory_format=torch.channels_last)
+    blurred = weights @ (pixels.contiguous() @ weights.T)
+    return blurred.contiguous(memory_format=torch.channels_last)
 
 
 def pooled(maps: Tensor) -> Tensor:

@@ -193,7 +193,8 @@ def _video(results: Results, video: Settings) -> Iterator[str]:
         yield (
             f"From each video,{cut} {video['frames']} evenly spaced frames of {video['side']} px "
             f"were turned into ImageNet {video['backbone'].upper().replace('VGG', 'VGG-')} "
-            f"features in {arithmetic} arithmetic. With each clip's average damped, an LSTM "
+            f"features in {arithmetic} arithmetic. Each clip's average was damped, and its "
+            "duration and the rate at which its picture changed in real time were added. An LSTM "
             f"variational auto-encoder ({SWARM_PAPER}) embedded them in {video['latent']} "
             f"dimensions. It was trained for {video['steps']:,} steps, with an added loss that "
             "preserved the distances between clips."
