@@ -13,8 +13,10 @@ import stages
 from lab import CODES, put, record
 from robopref.core.errors import InputError
 from robopref.study.files import File, staged
-from robopref.study.recordings.channels import sort_channels, standard_name
-from robopref.study.recordings.formats import open_run
+from robopref.study.recordings.channels import sort_channels
+from robopref.study.recordings.formats import open_recording
+from robopref.study.recordings.names import standard_name
+from robopref.study.settings import default_settings
 
 
 @pytest.fixture(scope="module")
@@ -211,9 +213,11 @@ def test_a_half_copied_triplet(tmp_path, raw, lost):
 
 def test_nan_samples(tmp_path, raw):
     data = raw.get_data()
-    data[3, 100:110] = np.nan
+    data[3, 900:910] = np.nan
     record(tmp_path, "eeg/01.fif", lab.with_data(raw, data))
-    assert "eeg/01.fif: has NaN samples from 0.5 s, in Cz" in stages.problems(tmp_path, **CODES)
+    assert "eeg/01.fif: has NaN samples in the trial at 3.8 s, in Cz" in stages.problems(
+        tmp_path, **CODES
+    )
 
 
 def test_a_run_dropped_in_twice_cannot_leak(tmp_path, raw):
@@ -271,8 +275,8 @@ def test_ready_epochs_are_not_filtered_and_use_any_baseline(tmp_path, raw, tmin,
 def test_real_files_open(name, rate, eeg, marker):
     folder = lab.shared("files", "eeg")
     with staged(File(path.name, str(path)) for path in folder.iterdir()) as files:
-        run = open_run(next(file for file in files if file.name == name), files, None)
-        channels, unused = sort_channels(name, run.raw.info, None, [])
+        run = open_recording(next(file for file in files if file.name == name), files, None)
+        channels, unused = sort_channels(name, run.raw.info, None, default_settings()["eeg"], {})
     assert (run.rate, len(channels.keys() - unused.keys())) == (rate, eeg)
     assert marker is None or marker in [text for _, text in run.markers]
 
@@ -283,7 +287,7 @@ def test_real_files_open(name, rate, eeg, marker):
 )
 def test_unusable_real_xdf_files_are_named(name, words):
     with pytest.raises(InputError, match=words):
-        open_run(File(name, str(lab.shared("files", "eeg", name))), [], None)
+        open_recording(File(name, str(lab.shared("files", "eeg", name))), [], None)
 
 
 def test_standard_names_agree_with_mne():

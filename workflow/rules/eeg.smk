@@ -7,7 +7,7 @@ from robopref.io.locations import decoder_file
 step = plan.add_step(
     "cut_windows",
     env="study",
-    settings=["eeg", "events", "trials"],
+    settings=["eeg", "events", "trials", "compare.within"],
     each="participant",
 )
 

@@ -18,6 +18,7 @@ from robopref.eeg.pipeline import decode_cohort
 from robopref.eeg.saved import Decoder
 from robopref.eeg.screening import screen
 from robopref.study.in_memory import by_participant, study_of_comparisons
+from robopref.study.recordings.account import Account
 from robopref.study.recordings.ready_epochs import statement_epochs
 from robopref.study.settings import with_defaults
 
@@ -59,7 +60,7 @@ def decode(
         if not isinstance(people[who], mne.BaseEpochs):
             message = f"is a {type(people[who]).__name__}"
             raise InputError(f"epochs['{who}']", message, "Give an mne.Epochs object.")
-        ready = statement_epochs(f"epochs['{who}']", people[who], chosen)
+        ready = statement_epochs({f"epochs['{who}']": people[who]}, chosen, Account())
         windows = cut_windows(ready, chosen["eeg"])
         screened.append(screen(Outcome(who, Status(), windows), chosen))
     cut = [person.windows for person in screened]

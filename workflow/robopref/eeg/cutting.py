@@ -12,6 +12,7 @@ from robopref.eeg.filtering import apply_operator, extend, window_operator
 from robopref.eeg.windows import BASELINE_S, OBSERVATION_S
 from robopref.study.recordings.quality import check_finite
 from robopref.study.recordings.run import Run
+from robopref.study.recordings.trials import STATEMENT, Trial
 
 RATE = 100
 OBSERVATION_TIMES = np.arange(round(OBSERVATION_S * RATE)) / RATE
@@ -95,6 +96,13 @@ def aligned(onset: float, duration: float, alignment: str) -> float:
     if alignment == "start":
         return onset
     return onset + ALIGNMENTS[alignment] * (duration - OBSERVATION_S) if duration > 0 else math.nan
+
+
+def window_onset(trial: Trial, alignment: str) -> float:
+    """When the trial's window is timed from."""
+    return (
+        trial.onset if trial.kind == STATEMENT else aligned(trial.onset, trial.duration, alignment)
+    )
 
 
 def window_times(kind: str, end: float) -> Floats:

@@ -32,14 +32,14 @@ def cut_windows(recorded: Session | ReadyEpochs, eeg: Settings) -> Windows:
 
 def from_epochs(epochs: ReadyEpochs, eeg: Settings) -> Windows:
     """Ready epochs keep their rate and are not filtered again; any baseline they have is used."""
-    times, samples = epochs.times, epochs.samples[:, : len(epochs.channels)]
+    times, samples = epochs.times, epochs.samples[:, : len(epochs.montage.channels)]
     start, stop = statement_window(eeg)
     if times[0] > start + 0.1 or times[-1] < (start + stop) / 2 or epochs.rate < 20:
         what = f"its epochs run from {times[0]:.2f} to {times[-1]:.2f} s at {epochs.rate:g} Hz"
         cure = f"Cut them from {start:g} to {stop:g} s after the statement, or set eeg.window_s."
         raise InputError(epochs.name, what, cure)
     quality.check_finite(
-        epochs.name, epochs.samples, epochs.channels + epochs.eyes, "in its epochs"
+        epochs.name, epochs.samples, epochs.montage.channels + epochs.montage.eyes, "in its epochs"
     )
     quality.check_unit(epochs.name, samples)
     table = _comparison_table(epochs.comparisons).assign(has_statement=True, has_observation=False)
@@ -81,11 +81,14 @@ def usable_comparisons(session: Session, eeg: Settings) -> tuple[pd.DataFrame, l
     if not spoilt and not (table["has_statement"] | table["has_observation"]).any():
         what = f"has no usable window ({'; '.join(notes) or 'no statement, and no pair of videos'})"
         raise InputError(session.name, what, "Check the events' onsets and durations.")
-    return table, session.notes + notes
+    return table, notes
 
 
 def _from_session(session: Session, eeg: Settings) -> Windows:
-    (table, notes), channels = usable_comparisons(session, eeg), session.channels + session.eyes
+    (table, notes), channels = (
+        usable_comparisons(session, eeg),
+        session.montage.channels + session.montage.eyes,
+    )
     window_s = statement_window(eeg)
     times = cutting.window_times(STATEMENT, end := window_s[1])
     cutter = [cutting.Cutter(run, channels, eeg["band_hz"], end) for run in session.runs]
@@ -115,14 +118,14 @@ def _from_session(session: Session, eeg: Settings) -> Windows:
             by_run.setdefault(stated.run, []).append(is_flat(statements[row]))
 
     in_runs = np.reshape([np.mean(run, axis=0) > 0.5 for run in by_run.values()], (-1, shape[1]))
-    flat = in_runs[~in_runs[:, : len(session.channels)].all(axis=1)].any(axis=0)
+    flat = in_runs[~in_runs[:, : len(session.montage.channels)].all(axis=1)].any(axis=0)
     recipe = Recipe(eeg["scale"], eeg["band_hz"], chosen, window_s)
     windows = _assemble(session, table, flat, statements, times, baselines, observations[0], recipe)
     good = np.isin(channels, windows.channels)
     windows.realigned = {
         name: cut[:, :, good] for name, cut in zip(alignments[1:], observations[1:], strict=True)
     }
-    windows.notes = notes
+    windows.notes = session.account.notes + notes
     return windows
 
 
@@ -137,8 +140,8 @@ def _assemble(
     recipe: Recipe,
 ) -> Windows:
     """Part the rows of the arrays into EEG and eyes, and leave out the flat ones."""
-    names = np.array(source.channels + source.eyes)
-    is_eeg = np.arange(len(names)) < len(source.channels)
+    names = np.array(source.montage.channels + source.montage.eyes)
+    is_eeg = np.arange(len(names)) < len(source.montage.channels)
     flat = flat & ~flat[is_eeg].all()  # with no signal at all, the windows are rejected instead
     good, eyes = is_eeg & ~flat, ~is_eeg & ~flat
     eyes = eyes if eyes.any() else good & np.isin(names, NEAR_THE_EYES)
@@ -156,7 +159,7 @@ def _assemble(
         observation[:, :, eyes],
         realigned={},
         recipe=recipe,
-        unused=source.unused | dict.fromkeys(names[is_eeg & flat].tolist(), FLAT),
+        unused=source.montage.unused | dict.fromkeys(names[is_eeg & flat].tolist(), FLAT),
         eyes=names[eyes].tolist(),
     )
 
@@ -167,12 +170,12 @@ def _flat(windows: Floats) -> Bools:
 
 
 def _obstacle(session: Session, trial: Trial, alignment: str, end: float) -> str:
-    stated = trial.kind == STATEMENT
-    onset = trial.onset if stated else cutting.aligned(trial.onset, trial.duration, alignment)
+    onset = cutting.window_onset(trial, alignment)
     return cutting.obstacle(session.runs[trial.run], trial.kind, onset, end)
 
 
 def _comparison_table(comparisons: Sequence[Comparison]) -> pd.DataFrame:
     columns = ["block", "comparison", "better", "worse", "agreed"]
     rows = [[getattr(comparison.label, name) for name in columns] for comparison in comparisons]
-    return pd.DataFrame(rows, columns=columns)
+    levels = pd.DataFrame([comparison.label.conditions for comparison in comparisons], dtype="str")
+    return pd.DataFrame(rows, columns=columns).join(levels.fillna(""))

@@ -3,7 +3,7 @@
 import fnmatch
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
@@ -21,6 +21,11 @@ PAPERWORK = re.compile(
 )
 SIDECAR = re.compile(r"(?i)(?:^|_)(?:events|channels)$")
 EPOCHS = re.compile(r"(?i)[-_]epo$")
+BACKUP = re.compile(r"(?i)_old[0-9]+(?=\.xdf$)")  # LabRecorder's, of a file that it would overwrite
+LATER_PART = re.compile(r"(?i)-[1-9][0-9]*(?=\.fif$)")  # MNE's, of a recording that is too large
+NOT_EEG = re.compile(  # BIDS's other kinds of recording
+    r"(?i)(.*/)?sub-[^/]+/(ses-[^/]+/)?(emg|ieeg|meg|motion|nirs)/.*|.*sub-.*_(emg|ieeg|meg|nirs)\.\w+"
+)
 BIDS_PARTS = re.compile(r"(?i)_(?:ses|task|acq|run|split)-[^_]*|[-_](?:eeg|raw)(?=_|$)")
 
 PARTS = {  # the part of the study: where its files are, and their suffixes
@@ -55,11 +60,11 @@ def take_inventory(paths: Mapping[str, str], settings: Mapping[str, Any]) -> Inv
         file = File(name, paths[name])
         if part := part_of(file):
             inventory.parts[part].append(file)
-        elif not EEG_FOLDERS.fullmatch(name):
+        elif not EEG_FOLDERS.fullmatch(name) or NOT_EEG.fullmatch(name):
             others.append(file)
         elif file.suffix in (".tsv", ".csv") and SIDECAR.search(file.stem):
             sidecars.append(file)
-        elif who := _recorded_participant(file, settings["eeg"]["pattern"]):
+        elif who := _recorded_participant(file, paths, settings["eeg"]["pattern"]):
             eeg[who].append(file)
         else:
             others.append(file)
@@ -90,9 +95,16 @@ def part_of(file: File) -> str | None:
     return None
 
 
-def _recorded_participant(file: File, pattern: str | None) -> str | None:
+def original_of(name: str, names: Container[str]) -> str | None:
+    """The file among `names` of which this is a backup or a later part."""
+    original = LATER_PART.sub("", BACKUP.sub("", name))
+    return original if original != name and original in names else None
+
+
+def _recorded_participant(file: File, names: Container[str], pattern: str | None) -> str | None:
     if file.suffix not in RECORDINGS + COMPANIONS:
         return None
+    file = File(original_of(file.name, names) or file.name, file.path)
     return _participant(file, EPOCHS.sub("", file.stem), pattern)
 
 

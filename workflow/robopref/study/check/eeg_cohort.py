@@ -1,7 +1,7 @@
 """Everyone's EEG together: who can be decoded, who needs the others, and whose signal is whose."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,11 +13,12 @@ from robopref.core.progress import progress
 from robopref.eeg.folds import FOLDS
 from robopref.eeg.labels import decodable, label, learns_from_others
 from robopref.io.digest import digest, stamp
-from robopref.io.store import Cached
-from robopref.study.check.recordings import inspect_eeg
+from robopref.io.store import Cached, rebuild
+from robopref.study.check.recordings import Inspection, inspect_eeg
 from robopref.study.inventory import Inventory
+from robopref.study.settings import pick
 
-EEG_SETTINGS = ("eeg", "events", "trials")
+EEG_SETTINGS = ("eeg", "events", "trials", "compare.within")
 
 
 def inspect_everyone(
@@ -28,38 +29,56 @@ def inspect_everyone(
     cached: Cached,
 ) -> tuple[dict[str, list[str]], pd.DataFrame]:
     """What each participant's EEG holds, and the pairs of items that it is about."""
-    found, tables, owners = {}, [], defaultdict(list)
-    labelled: dict[str, pd.DataFrame] = {}
-    relevant = {name: settings[name] for name in EEG_SETTINGS}
+    found, seen, relevant = {}, {}, pick(dict(settings), *EEG_SETTINGS)
     for who, files in progress(inventory.eeg.items(), "participants"):
         key = digest({file.name: stamp(file.path) for file in files}, relevant)
-        seen = cached(key, partial(inspect_eeg, files, relevant))
-        if "problem" in seen:
+        own: Inspection = rebuild(cached(key, partial(inspect_eeg, files, relevant)), Inspection)
+        if own.problem:
             found[who] = ["EEG"]
-            findings.failures.setdefault(who, []).append(seen["problem"])
-            continue
-        table = seen["comparisons"]
-        found[who] = [f"EEG ({seen['found']}, {count(len(table), 'comparison')})"]
-        findings.notes += [f"{note}." for note in seen["notes"]]
-        if seen["unused"]:
-            unused = truncated_list(
-                (f"{name} ({why})" for name, why in sorted(seen["unused"].items())), 20
-            )
-            findings.notes.append(f"Participant {who}: channels not used for decoding: {unused}.")
-        for identity, name in seen["identities"].items():
+            findings.failures.setdefault(who, []).append(own.problem)
+        else:
+            found[who] = [f"EEG ({own.found}, {count(len(own.comparisons), 'comparison')})"]
+            seen[who] = own
+    _give_accounts(seen, findings)
+    findings.doubts += _doubts(seen, settings["eeg"]["task"])
+    if stimuli is not None:
+        labelled = {who: label(own.comparisons, who, stimuli) for who, own in seen.items()}
+        findings.notes += _short_of_labels(labelled, settings["decoding"]["pool"])
+    none = pd.DataFrame(columns=["participant", "block", "better", "worse", "place"])
+    tables = (own.comparisons.assign(participant=who) for who, own in seen.items())
+    return found, pd.concat([none, *(table[table["better"] != ""] for table in tables)])
+
+
+def _give_accounts(seen: Mapping[str, Inspection], findings: Findings) -> None:
+    """What is alike for several people is said once."""
+    understood, channels = defaultdict(list), defaultdict(list)
+    for who, own in seen.items():
+        findings.notes += [f"{note}." for note in own.account.notes]
+        findings.doubts += [f"{doubt}." for doubt in own.account.doubts]
+        for line in own.account.understood:
+            understood[line].append(who)
+        if unused := [f"{name} ({why})" for name, why in sorted(own.unused.items())]:
+            channels[f"channels not used for decoding: {truncated_list(unused, 20)}"].append(who)
+    findings.understood += [f"{_named(people)}: {line}." for line, people in understood.items()]
+    findings.notes += [f"{_named(people)}: {line}." for line, people in channels.items()]
+
+
+def _doubts(seen: Mapping[str, Inspection], wanted_tasks: Sequence[str]) -> Iterator[str]:
+    owners, tasks = defaultdict(list), defaultdict(list)
+    for who, own in seen.items():
+        for identity, name in own.identities.items():
             owners[identity].append(name)
-        if stimuli is not None:
-            labelled[who] = label(table, who, stimuli)
-        tables.append(table[table["better"] != ""].assign(participant=who))
-    findings.notes += _short_of_labels(labelled, settings["decoding"]["pool"])
-    findings.notes += [
-        f"{truncated_list(names)} hold the same signal, "
-        "though they belong to different participants."
-        for names in owners.values()
-        if len(names) > 1
-    ]
-    columns = ["participant", "block", "better", "worse", "place"]
-    return found, pd.concat([pd.DataFrame(columns=columns), *(table[columns] for table in tables)])
+        for task in own.account.tasks:
+            tasks[task].append(who)
+    for names in (names for names in owners.values() if len(names) > 1):
+        yield f"{truncated_list(names)} hold the same signal, but belong to different participants."
+    if len(tasks) > 1 and not wanted_tasks:
+        whose = "; ".join(f"{task}: {truncated_list(people)}" for task, people in tasks.items())
+        yield f"People did different tasks ({whose}). Name those to analyse in eeg.task."
+
+
+def _named(people: Sequence[str]) -> str:
+    return f"Participant{'s' * (len(people) > 1)} {truncated_list(people, 6)}"
 
 
 def _short_of_labels(labelled: Mapping[str, pd.DataFrame], pooling: bool) -> Iterator[str]:

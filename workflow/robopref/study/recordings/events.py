@@ -1,68 +1,59 @@
 """A run's trials, from its events table or from two kinds of marker."""
 
+import difflib
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from robopref.core.errors import InputError, suggest
-from robopref.study.files import File, only_one
-from robopref.study.recordings.markers import Marker, select
-from robopref.study.recordings.trials import OBSERVATION, STATEMENT, Trial, described_trial
+from robopref.study.recordings.markers import code, select
+from robopref.study.recordings.run import Marker
+from robopref.study.recordings.trials import OBSERVATION, STATEMENT, Trial, described_trial, word
 from robopref.study.tables import Table, is_blank
 
-
-def find_sidecar(recording: File, beside: Sequence[File], kind: str) -> File | None:
-    """The recording's `events` or `channels` table: its namesake, or one inherited under BIDS."""
-    stem = Path(recording.path).with_suffix("").as_posix().casefold()
-    stems = {stem, stem.removesuffix("_eeg"), stem.removesuffix("_raw").removesuffix("-raw")}
-    tables = [file for file in beside if file.stem.casefold().endswith(kind)]
-    names = {f"{stem}_{kind}" for stem in stems}
-    if own := [f for f in tables if Path(f.path).with_suffix("").as_posix().casefold() in names]:
-        return only_one(own)[0]
-    if (
-        not tables
-        or Path(recording.path).parent.name != "eeg"
-        or "/sub-" not in f"/{recording.name}"
-    ):
-        return None
-    import mne_bids
-
-    try:
-        bids_path = mne_bids.get_bids_path_from_fname(recording.path, check=False)
-        found = bids_path.find_matching_sidecar(kind, ".tsv", on_error="ignore")
-    except (KeyError, ValueError):  # named too freely to be BIDS
-        return None
-    return next((file for file in tables if found and Path(file.path) == Path(found)), None)
+KINDS = (OBSERVATION, STATEMENT)
 
 
-def tabled_trials(table: Table) -> list[Trial]:
+def trial_kinds(table: Table) -> list[str]:
+    """Each row's `trial_type`. One that is nearly ours is a slip, which would lose the trial."""
+    kinds = [word(cell) for cell in table.get("trial_type")]
+    others = set(kinds) - {*KINDS} if {*KINDS} & set(kinds) else set()
+    near = {kind: difflib.get_close_matches(kind, KINDS, 1, 0.88) for kind in others}
+    for row, (kind, better) in enumerate(zip(kinds, table.get("better"), strict=True)):
+        if kind in near and (near[kind] or (not is_blank(better) and suggest(kind, KINDS[1:]))):
+            cure = f"Did you mean '{(near[kind] or [STATEMENT])[0]}'?"
+            raise InputError(table.place(row), f"the trial_type '{kind}' is unknown", cure)
+    return kinds
+
+
+def tabled_trials(table: Table, factors: Sequence[str]) -> list[Trial]:
     """The observation and statement rows of an events table. Other rows are not ours."""
-    kinds = [cell.casefold() for cell in table.get("trial_type")]
-    if OBSERVATION not in kinds and STATEMENT not in kinds:
+    if not {*KINDS} & set(kinds := trial_kinds(table)):
         return []
     onsets = table.numbers("onset")
     durations = table.numbers("duration") if OBSERVATION in kinds else [math.nan] * len(table)
-    trials = []
-    for row, kind in enumerate(kinds):
-        if kind in (OBSERVATION, STATEMENT):
-            trial = described_trial(table, row, kind, onsets[row])
-            trials.append(replace(trial, duration=durations[row]))
-        elif not is_blank(table.get("better")[row]) and suggest(kind, (STATEMENT,)):
-            cure = f"Did you mean '{STATEMENT}'?"
-            raise InputError(table.place(row), f"the trial_type '{kind}' is unknown", cure)
+    trials = [
+        replace(described_trial(table, row, kind, onsets[row], factors), duration=durations[row])
+        for row, kind in enumerate(kinds)
+        if kind in KINDS
+    ]
     return _in_time_order(trials)
 
 
-def tabled_markers(table: Table) -> list[Marker]:
-    """An events table as markers: a row answers to its `trial_type` and to its `value`."""
-    onsets = table.numbers("onset")
-    return [
-        (onset, cell)
-        for heading in ("trial_type", "value")
-        for onset, cell in zip(onsets, table.get(heading), strict=True)
-        if not is_blank(cell)
-    ]
+def tabled_markers(table: Table, wanted: Collection[str]) -> list[Marker]:
+    """An events table as markers: a row answers to its `trial_type`, and else to its `value`.
+
+    MNE-BIDS puts the recording's own codes into `trial_type`, and numbers of its own into `value`.
+    So `value` is passed over once a wanted number is found among the former.
+    """
+    onsets, meant = table.numbers("onset"), set(map(code, wanted))
+    typed = {code(cell) for cell in set(table.get("trial_type"))} & meant
+    by_type_alone = typed and (typed == meant or any(found.isdigit() for found in typed))
+    markers = []
+    for onset, kind, value in zip(onsets, table.get("trial_type"), table.get("value"), strict=True):
+        texts = [text for text in (kind, "" if by_type_alone else value) if not is_blank(text)]
+        markers += [(onset, text) for text in [t for t in texts if code(t) in meant] or texts]
+    return markers
 
 
 def two_class_trials(

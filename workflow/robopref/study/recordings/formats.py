@@ -10,64 +10,60 @@ from typing import Any
 import mne
 
 from robopref.core.errors import InputError, unreadable_as
+from robopref.core.ids import tidy
 from robopref.study import limits
 from robopref.study.files import File
-from robopref.study.recordings.run import RECOPY, Run, as_run
+from robopref.study.inventory import EPOCHS
+from robopref.study.recordings.edf import read_edf
+from robopref.study.recordings.eeglab import read_eeglab
+from robopref.study.recordings.run import CUT_SHORT, RECOPY, Run, as_run
+from robopref.study.recordings.selection import require_parts_read
 from robopref.study.recordings.xdf import read_xdf
 
-DAMAGE = re.compile(r"(?i)number of records from the header|invalid tag|truncat")
+DAMAGE = re.compile(r"(?i)invalid tag|truncat|split raw file detected")
+# These warnings concern what is handled here, or what is never used. Any other becomes a note.
+HARMLESS = re.compile(
+    r"(?i)naming conventions|number of records|boundary|(high|low) ?pass|filter|preload|date|"
+    r"montage|coordinate|location|position|fiducial|digiti|head radius|patient|misc\b|"
+    r"expanding outside"
+)
 SAMPLE_BYTES = {"short": 2, "int": 4, "single": 4}
 
 
-def open_run(file: File, beside: Sequence[File], stream: str | None) -> Run:
-    """Open a recording without loading it. `beside` are the participant's other files."""
+def open_recording(file: File, beside: Sequence[File], stream: str | None) -> Run | Any:
+    """A run that is not loaded yet, or MNE epochs. `beside` are the participant's other files."""
     file.size()
-    run = read_xdf(file, stream) if file.suffix == ".xdf" else _open_with_mne(file, beside)
-    limits.enforce(file.name, len(run.raw.ch_names), limits.CHANNELS, "channels", "Export fewer.")
-    if not run.raw.n_times:
-        raise InputError(file.name, "holds no samples", RECOPY)
-    return run
-
-
-def _open_with_mne(file: File, beside: Sequence[File]) -> Run:
     with warnings.catch_warnings(record=True) as caught, unreadable_as(file.name, RECOPY):
         warnings.simplefilter("always")
-        if file.suffix == ".vhdr":
-            raw, annotations = _brainvision(file, beside)
-        else:
-            raw = _edf(file) if file.suffix in (".edf", ".bdf") else _plain(file)
-            annotations = raw.annotations
-    if any(DAMAGE.search(str(warning.message)) for warning in caught):
-        raise InputError(file.name, "is cut short: its size does not fit its header", RECOPY)
-    return as_run(file.name, raw, annotations)
+        opened = _open(file, beside, stream)
+    said = [tidy(str(w.message)) for w in caught if issubclass(w.category, RuntimeWarning)]
+    if any(map(DAMAGE.search, said)):
+        raise InputError(file.name, CUT_SHORT, RECOPY)
+    if isinstance(opened, Run):
+        channels = len(opened.raw.ch_names)
+        limits.enforce(file.name, channels, limits.CHANNELS, "channels", "Export fewer.")
+        if not opened.raw.n_times:
+            raise InputError(file.name, "holds no samples", RECOPY)
+        worrying = dict.fromkeys(text for text in said if not HARMLESS.search(text))
+        opened.notes += [f'{file.name}: MNE warns "{text[:200]}"' for text in worrying]
+    return opened
 
 
-def _plain(file: File) -> Any:
-    return mne.io.read_raw(file.path, verbose="warning")
-
-
-def _edf(file: File) -> Any:
-    with open(file.path, "rb") as stream:
-        header = stream.read(256)
-    # MNE would lay the records of an interrupted recording end to end, and misplace every marker.
-    if header[192:197] in (b"EDF+D", b"BDF+D") and _has_gaps(file, header):
-        cure = "Export each unbroken stretch as its own run."
-        raise InputError(file.name, "is an interrupted (EDF+D) recording", cure)
-    # Latin-1 accepts any byte, so an accent in a comment cannot make the recording unreadable.
-    return mne.io.read_raw(file.path, verbose="warning", encoding="latin1")
-
-
-def _has_gaps(file: File, header: bytes) -> bool:
-    """Whether the last record's own time stamp is later than the records before it explain."""
-    start, records, seconds = int(header[184:192]), int(header[236:244]), float(header[244:252])
-    size = (file.size() - start) // records
-    with open(file.path, "rb") as stream:
-        stream.seek(start)
-        first = stream.read(size)
-        stream.seek(start + size * (records - 1))
-        stamps = [re.search(rb"\+([\d.]+)\x14\x14", record) for record in (first, stream.read())]
-    times = [float(stamp[1]) for stamp in stamps if stamp]
-    return len(times) < 2 or abs(times[1] - times[0] - seconds * (records - 1)) > 0.005
+def _open(file: File, beside: Sequence[File], stream: str | None) -> Run | Any:
+    match file.suffix:
+        case ".xdf":
+            return read_xdf(file, stream)
+        case ".edf" | ".bdf":
+            return read_edf(file)
+        case ".set":
+            return read_eeglab(file)
+        case ".vhdr":
+            return as_run(file.name, *_brainvision(file, beside))
+    if EPOCHS.search(file.stem):
+        return mne.read_epochs(file.path, verbose="warning")
+    raw = mne.io.read_raw_fif(file.path, verbose="warning")
+    require_parts_read(file, beside, raw.filenames)
+    return as_run(file.name, raw, raw.annotations)
 
 
 def _brainvision(file: File, beside: Sequence[File]) -> tuple[Any, Any]:
@@ -80,7 +76,7 @@ def _brainvision(file: File, beside: Sequence[File]) -> tuple[Any, Any]:
         frames, rest = divmod(data.size(), SAMPLE_BYTES[raw.orig_format] * len(raw.ch_names))
         promised = re.search(r"(?im)^DataPoints=(\d+)", header)
         if rest or (promised and frames < int(promised[1])):
-            raise InputError(data.name, "is cut short: its size does not fit its header", RECOPY)
+            raise InputError(data.name, CUT_SHORT, RECOPY)
     if not re.search(r"(?im)^MarkerFile=\S", header):
         return raw, []
     markers = _companion(file, beside, header, "MarkerFile", (".vmrk",))

@@ -1,25 +1,27 @@
 """Marker codes from annotations, a trigger channel or an events table, under one spelling."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from robopref.core.arrays import Ints
-from robopref.core.errors import InputError, truncated_list, unreadable_as
-from robopref.study.recordings.channels import TRIGGER
-from robopref.study.recordings.run import RECOPY, Run
+from robopref.core.arrays import Floats, Ints
+from robopref.core.errors import InputError, truncated_list
+from robopref.study.recordings.account import counted
+from robopref.study.recordings.names import ABOUT_MARKERS, holds_codes
+from robopref.study.recordings.run import Marker, Run, TriggerLine
 
-Marker = tuple[float, str]
 BIOSEMI_TRIGGER_BITS = 0xFFFF  # the bits above are the amplifier's status
 LOWEST_BUTTON_BIT = 32
 
 
 def code(text: str) -> str:
     """`S  4`, `S4`, `Stimulus/S  4`, `4.0` and a trigger of 4 are all the code `4`."""
+    text = unicodedata.normalize("NFKC", text).strip()
     text = re.sub(r"^(stimulus|comment|event|marker)/|^response/(?=r)|\s+", "", text.casefold())
-    if number := re.fullmatch(r"(?:s|(r))?0*([0-9]+)(?:\.0*)?", text):
+    if number := re.fullmatch(r"(?:s|(r))?0*([0-9]+)(?:[.,]0*)?", text):
         return (number[1] or "") + number[2]
     return text
 
@@ -29,19 +31,37 @@ def recorded_markers(run: Run, mask: int | None, wanted: Collection[str]) -> lis
 
     `wanted` are the codes that the settings give a meaning.
     """
-    markers = list(run.markers)
+    markers, lines = list(run.markers), {line.name: line for line in run.lines}
     kinds = zip(run.raw.ch_names, run.raw.get_channel_types(), strict=True)
-    triggers = [name for name, kind in kinds if kind == "stim" or TRIGGER.search(name)]
+    triggers = [
+        name
+        for name, kind in kinds
+        if holds_codes(name) or (kind == "stim" and not ABOUT_MARKERS.search(name))
+    ]
     # MNE's one-bit lines STI 001 and on repeat what its summary line already says.
     for name in [name for name in triggers if name in ("STI 014", "STI101")] or triggers:
-        with unreadable_as(run.name, RECOPY):
-            line = np.nan_to_num(run.raw.get_data([run.raw.ch_names.index(name)])[0])
-        line *= 1e6 if 0 < np.abs(line).max() < 0.1 else 1  # a reader took it for microvolts
-        levels = np.rint(line).astype(np.int64) & (mask or BIOSEMI_TRIGGER_BITS)
-        buttons = 0 if mask else button_bits(levels, wanted)
-        for part in (levels & ~buttons, levels & buttons):
-            markers += [(sample / run.rate, str(value)) for sample, value in pulses(part)]
+        if name not in lines:
+            levels = run.raw.get_data([run.raw.ch_names.index(name)])[0]
+            lines[name] = TriggerLine(name, levels, run.rate)
+    for line in lines.values():
+        codes = as_levels(line.levels) & (mask or BIOSEMI_TRIGGER_BITS)
+        buttons = 0 if mask else button_bits(codes, wanted)
+        for part in (codes & ~buttons, codes & buttons):
+            markers += [(sample / line.rate, str(value)) for sample, value in pulses(part)]
     return markers
+
+
+def as_levels(line: Floats) -> Ints:
+    """A trigger line as whole numbers that rest at zero.
+
+    Some devices rest at -1, and BioSemi's upper inputs stay high while nothing is plugged in.
+    """
+    line = np.nan_to_num(line)
+    factor = 1e6 if 0 < np.abs(line).max() < 0.1 else 1  # a reader took it for microvolts
+    levels = np.rint(line * factor).astype(np.int64)
+    if np.median(levels) == -1:
+        levels[levels == -1] = 0
+    return np.asarray(levels & ~(np.bitwise_and.reduce(levels) & ~0xFF))
 
 
 def button_bits(levels: Ints, wanted: Collection[str]) -> int:
@@ -79,17 +99,23 @@ def pulses(levels: Ints) -> Iterator[tuple[int, int]]:
             yield int(start), now & ~before if riding else now
 
 
+def meanings(kinds: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """The kind of each code that a section of the settings lists."""
+    kind_of: dict[str, str] = {}
+    for kind, codes in kinds.items():
+        for text in codes:
+            if kind_of.setdefault(code(text), kind) != kind:
+                what = f"the code '{text}' is both {kind_of[code(text)]} and {kind}"
+                raise InputError("study.yaml", what, "Give each code one meaning.")
+    return kind_of
+
+
 def select(markers: Iterable[Marker], kinds: Mapping[str, Sequence[str]]) -> list[Marker]:
     """The onset and kind of the markers whose code is listed, in time order.
 
     A marker that is recorded twice, as an annotation and as a pulse, counts once.
     """
-    kind_of: dict[str, str] = {}
-    for kind, codes in kinds.items():
-        for wanted_code in codes:
-            if kind_of.setdefault(code(wanted_code), kind) != kind:
-                what = f"the code '{wanted_code}' is both {kind_of[code(wanted_code)]} and {kind}"
-                raise InputError("study.yaml", what, "Give each code one meaning.")
+    kind_of = meanings(kinds)
     chosen = [(onset, kind_of[code(text)]) for onset, text in markers if code(text) in kind_of]
     selected: list[Marker] = []
     for onset, kind in sorted(chosen, key=lambda marker: np.nan_to_num(marker[0], nan=np.inf)):
@@ -100,5 +126,5 @@ def select(markers: Iterable[Marker], kinds: Mapping[str, Sequence[str]]) -> lis
 
 def describe(markers: Iterable[Marker]) -> str:
     """The codes that a recording has and how often, for a message."""
-    counts = Counter(" ".join(text.split())[:30] for _, text in markers).most_common()
-    return truncated_list(f"'{text}' ({number})" for text, number in counts) or "none"
+    counts = Counter(text for _, text in markers).most_common()
+    return truncated_list((counted(*found) for found in counts), 20) or "none"

@@ -12,6 +12,7 @@ from robopref.core.arrays import Bools, Floats, Ints
 from robopref.core.errors import unreadable_as
 
 RECOPY = "Copy the recording in again, with all its files."
+CUT_SHORT = "is cut short: its size does not fit its header"
 BREAK = re.compile(r"(?i)new segment.*|(.*/)?((bad|edge) )?boundary|(.*/)?bad_acq_skip")
 BAD_SPAN = re.compile(r"(?i)(comment/)?bad(\b|_).*")  # MNE's BAD_ and BrainVision's Bad Interval
 
@@ -38,7 +39,7 @@ class Run:
     bad_spans: list[tuple[float, float]] = field(default_factory=list)  # the lab's, in samples
     channels: dict[str, int] = field(default_factory=dict)  # EEG and eyes: standard name, index
     unused: dict[str, str] = field(default_factory=dict)  # all but the usable EEG, and why
-    lines: list[TriggerLine] = field(default_factory=list)  # those that `raw` does not hold
+    lines: list[TriggerLine] = field(default_factory=list)  # read already, each at its own rate
     notes: list[str] = field(default_factory=list)  # on what the file holds and is not used
     scale: float = 1.0
     projection: Floats | None = None  # (all channels, all channels): the lab's pending projectors

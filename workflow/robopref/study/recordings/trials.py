@@ -1,28 +1,24 @@
 """The table of trials that every source of events is turned into, and its checks."""
 
 import math
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from robopref.core.errors import InputError, count, suggest, truncated_list
 from robopref.core.ids import DEFAULT_BLOCK, normalise_id
+from robopref.core.preferences import condition_column
 from robopref.study.recordings.run import RECOPY, Run
 from robopref.study.tables import Table, is_blank
 
 OBSERVATION, STATEMENT = "observation", "statement"
-BUTTONS = {
-    "1": 1.0,
-    "1.0": 1.0,
-    "true": 1.0,
-    "yes": 1.0,
-    "0": 0.0,
-    "0.0": 0.0,
-    "false": 0.0,
-    "no": 0.0,
-}
+BUTTONS = {"1": 1.0, "true": 1.0, "yes": 1.0, "0": 0.0, "false": 0.0, "no": 0.0}
+NAMES = ("block", "comparison", "item", "better", "worse")
+HEADINGS = ("onset", "duration", "trial_type", "agreed", *NAMES)
 MOST_PAST_THE_END = 0.2  # more than this share is no stray event, but a wrong unit or a cut file
 
 
@@ -41,6 +37,7 @@ class Trial:
     better: str = ""
     worse: str = ""
     agreed: float = math.nan
+    conditions: dict[str, str] = field(default_factory=dict)  # under their headings in preferences
 
 
 @dataclass(frozen=True)
@@ -52,22 +49,42 @@ class Comparison:
     observations: tuple[Trial, Trial] | None
 
 
-def described_trial(table: Table, row: int, kind: str, onset: float) -> Trial:
+def word(cell: str) -> str:
+    """A keyword or a key as it is meant: `Space.`, `'space'` and full-width letters are `space`."""
+    text = unicodedata.normalize("NFKC", cell).casefold().strip()
+    bare = re.sub(r"^['\"‘“]+|(?<=[0-9])[.,]0+$|[\s'\"’”.,;:!。]+$", "", text)  # noqa: RUF001
+    return bare or text.strip("'\"")
+
+
+def conditions(table: Table, row: int, factors: Sequence[str]) -> dict[str, str]:
+    """A row's levels of those factors of `compare.within` that the table has."""
+    cells = {name: table[name][row] for name in factors if name in table}
+    return {
+        condition_column(name): cell * (cell.casefold() != "n/a") for name, cell in cells.items()
+    }
+
+
+def described_trial(
+    table: Table, row: int, kind: str, onset: float, factors: Sequence[str]
+) -> Trial:
     """A trial with whichever of the standard columns the table has."""
     cells = {}
-    for name in ("block", "comparison", "item", "better", "worse"):
+    for name in NAMES:
         cell = table[name][row] if name in table else ""
         cells[name] = "" if cell.casefold() == "n/a" else cell
     cells["block"] = cells["block"] or DEFAULT_BLOCK
     button = table["agreed"][row] if "agreed" in table and kind == STATEMENT else ""
-    if not is_blank(button) and button.casefold() not in BUTTONS:
+    if not is_blank(button) and word(button) not in BUTTONS:
         raise InputError(table.place(row), f"agreed is '{button}'", "Write 1, 0 or n/a.")
     if kind == STATEMENT and (bool(cells["better"]) != bool(cells["worse"])):
         raise InputError(table.place(row), "names only one of better and worse", "Name both.")
     if cells["better"] and normalise_id(cells["better"]) == normalise_id(cells["worse"]):
         raise InputError(table.place(row), "has one item as better and as worse", "Correct it.")
-    agreed = BUTTONS.get(button.casefold(), math.nan)
-    return Trial(table.place(row), kind, onset, 0, math.nan, **cells, agreed=agreed)
+    agreed = BUTTONS.get(word(button), math.nan)
+    levels = conditions(table, row, factors)
+    return Trial(
+        table.place(row), kind, onset, 0, math.nan, **cells, agreed=agreed, conditions=levels
+    )
 
 
 def check_times(trials: Sequence[Trial], run: Run) -> None:
@@ -127,6 +144,8 @@ def _comparison(group: Sequence[Trial]) -> Comparison:
     label, shown = statement or seen[0], {normalise_id(trial.item): trial for trial in seen}
     if not statement and len(shown) == 2:
         label = replace(label, better=seen[0].item, worse=seen[1].item)
+    levels = {name: cell for t in (*seen, label) for name, cell in t.conditions.items() if cell}
+    label = replace(label, conditions=label.conditions | levels)
     claimed = [normalise_id(label.better), normalise_id(label.worse)]
     for trial in seen if label.better else []:
         if normalise_id(trial.item) not in claimed or len(shown) < len(seen):
