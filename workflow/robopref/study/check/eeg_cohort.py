@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from robopref.core.errors import Findings, count, truncated_list
+from robopref.core.ids import natural
 from robopref.core.items import Items
 from robopref.core.progress import progress
 from robopref.eeg.folds import FOLDS
@@ -57,8 +58,11 @@ def _give_accounts(seen: Mapping[str, Inspection], findings: Findings) -> None:
         findings.doubts += [f"{doubt}." for doubt in own.account.doubts]
         for line in own.account.understood:
             understood[line].append(who)
-        if unused := [f"{name} ({why})" for name, why in sorted(own.unused.items())]:
-            channels[f"channels not used for decoding: {truncated_list(unused, 20)}"].append(who)
+        reasons = defaultdict(list)
+        for name in sorted(own.unused, key=natural):
+            reasons[own.unused[name]].append(name)
+        if unused := [f"{truncated_list(names, 12)} ({why})" for why, names in reasons.items()]:
+            channels[f"channels not used for decoding: {'; '.join(unused)}"].append(who)
     findings.understood += [f"{_named(people)}: {line}." for line, people in understood.items()]
     findings.notes += [f"{_named(people)}: {line}." for line, people in channels.items()]
 

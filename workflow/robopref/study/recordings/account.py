@@ -40,4 +40,4 @@ class Account:
 
 def counted(text: str, number: int) -> str:
     """A code and how often it occurs, for a message."""
-    return f"'{tidy(text)[:30]}' ({number:,})"
+    return f"'{tidy(text)[:30]}' ({number:,})" if text else f"none ({number:,})"

@@ -45,7 +45,7 @@ def read_clock(place: str, stamps: Floats, rate: float) -> Clock:
 
 
 def _gaps(place: str, stamps: Floats, rate: float) -> list[int]:
-    """The samples that follow lost ones. Jitter comes and goes, but a loss delays all that follow."""
+    """The samples that follow lost ones. Jitter comes and goes, but a loss delays all the rest."""
     delay, second = stamps - np.arange(len(stamps)) / rate, max(2, round(rate))
     jumps = np.diff(delay, prepend=delay[0])
     # Losses only jump forward, so the jumps back show how large the jitter is.

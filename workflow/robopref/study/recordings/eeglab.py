@@ -6,10 +6,12 @@ import mne
 import numpy as np
 import pandas as pd
 
+from robopref.core.errors import InputError
 from robopref.study.files import File
 from robopref.study.in_memory import as_text
 from robopref.study.recordings.run import Run, as_run
 
+OWN_FIELDS = ["type", "latency", "duration", "epoch", "urevent"]
 NUMERIC_BOUNDARY = ("-99", "-99.0")  # what ERPLAB calls a boundary, where all types are numbers
 
 
@@ -22,9 +24,8 @@ def read_eeglab(file: File) -> Run | Any:
             raise
         return _epochs(file)
     annotations = raw.annotations.copy()
-    annotations.rename(
-        {text: "boundary" for text in NUMERIC_BOUNDARY if text in list(annotations.description)}
-    )
+    numeric = set(NUMERIC_BOUNDARY) & set(annotations.description)
+    annotations.rename(dict.fromkeys(numeric, "boundary"))
     return as_run(file.name, raw, annotations)
 
 
@@ -35,23 +36,34 @@ def _epochs(file: File) -> Any:
     """
     from pymatreader import read_mat
 
-    stored = read_mat(file.path, ["EEG", "epoch"])
-    fields = stored.get("EEG", stored)["epoch"]
-    rows = []
-    for index, latencies in enumerate(fields["eventlatency"]):
-        locked = np.abs(np.ravel(np.asarray(latencies, float))).argmin()
-        own = {name: np.ravel(np.array(values[index], object)) for name, values in fields.items()}
-        rows.append(
-            {
-                name.removeprefix("event"): as_text(cells[locked]) if len(cells) > locked else ""
-                for name, cells in own.items()
-                if name not in ("event", "eventlatency", "eventduration", "eventurevent")
-            }
-        )
-    metadata = pd.DataFrame(rows).map(lambda cell: cell if isinstance(cell, str) else "")
-    numbers, names = pd.factorize(metadata.pop("type"))
-    events = np.column_stack([np.arange(len(rows)), np.zeros_like(numbers), numbers + 1])
+    stored = read_mat(file.path, ["EEG", "event", "trials", "pnts", "srate", "xmin"])
+    header = stored.get("EEG", stored)
+    locked = _locking_events(file, pd.DataFrame(header["event"]), header)
+    metadata = locked.map(lambda cell: as_text(cell) if np.isscalar(cell) else "")
+    numbers, names = pd.factorize(metadata["type"])
+    events = np.column_stack([np.arange(len(locked)), np.zeros_like(numbers), numbers + 1])
     event_id = {name: number for number, name in enumerate(names, 1)}
     epochs = mne.read_epochs_eeglab(file.path, events, event_id, verbose="warning")
-    epochs.metadata = metadata
+    epochs.metadata = metadata.drop(columns=OWN_FIELDS, errors="ignore").reset_index(drop=True)
     return epochs
+
+
+def _locking_events(file: File, events: pd.DataFrame, header: Any) -> pd.DataFrame:
+    """One event for each epoch.
+
+    EEGLAB counts latencies through the epochs laid end to end. MNE's export keeps those of the
+    continuous recording, and mixes in its annotations, numbered as if they lay in the epochs.
+    """
+    if len(events) == header["trials"]:
+        return events
+    if {"latency", "epoch"} <= set(events):
+        sample = events["latency"] - 1 - (events["epoch"] - 1) * header["pnts"]
+        distance = (sample + header["xmin"] * header["srate"]).abs()
+        at_zero = events.loc[distance[distance <= 1].groupby(events["epoch"]).idxmin()]
+        annotation = sample.between(0, header["pnts"] - 1e-6)
+        exported = events[~annotation | events.duplicated(["type", "latency", "epoch"])]
+        for found in (at_zero, exported):
+            if len(found) == header["trials"]:
+                return found
+    cure = "Export it with each epoch's event at time zero, or as an -epo.fif file."
+    raise InputError(file.name, "does not say which event each epoch was cut at", cure)

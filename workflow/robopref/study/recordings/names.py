@@ -15,7 +15,7 @@ EYE_SIGNAL = re.compile(r"(?i)EOG|^[VH]EO|^[LSI]O[12]$")
 OTHER_SIGNAL = re.compile(
     r"(?i)E[CKM]G|^(EXG|ERG|AUX|BIP|ACC|GYR|MAG|GSR|EDA|RESP|TEMP|PPG|PLET|SpO2|PULSE|PHOTO|AUDIO"
     r"|COUNTER|BATTERY|TIME|PACKET|SAMPLE|INTERPOLATED|[XYZ]_?DIR|[XYZ]$)|\bAUX\b|EYE"
-    r"|^(CQ|EQ|POW|MOT|PM|IMP|HSI)[._ ]|_CQ$|QUALITY|IMPEDANCE"  # what headsets report of themselves
+    r"|^(CQ|EQ|POW|MOT|PM|IMP|HSI)[._ ]|_CQ$|QUALITY|IMPEDANCE"  # a headset's reports on itself
 )
 BANKED = re.compile(r"[A-H]([1-9]|[12][0-9]|3[0-2])")
 

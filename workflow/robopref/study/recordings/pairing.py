@@ -73,7 +73,7 @@ def _in_order(runs: Sizes, logs: Sizes, begun: Mapping[str, datetime | None]) ->
 
 
 def _numbered(names: Sequence[str]) -> bool:
-    """Whether natural order is the order in time: the names differ in counts or year-first dates."""
+    """Whether natural order is the order in time: names differ in counts or year-first dates."""
     alike = len({re.sub("[0-9]+", "#", name.casefold()) for name in names}) == 1
     return len(names) == 1 or (alike and not any(map(DAY_FIRST.search, names)))
 

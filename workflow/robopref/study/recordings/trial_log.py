@@ -41,7 +41,7 @@ def logged_trials(
     for pairing in pairings:
         rows = [row for log in pairing.logs for row in logged.pop(log)]
         comparisons += zip(rows, [g for run in pairing.runs for g in marked[run]], strict=True)
-        why = f", by {pairing.evidence}" * (len(logs) > 1 or len(marked) > 1)
+        why = f", by {pairing.evidence}" * (len(pairings) > 1)
         account.understood.append(
             f"{truncated_list(pairing.logs)} goes with {truncated_list(pairing.runs)}{why}"
         )

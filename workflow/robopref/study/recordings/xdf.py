@@ -96,7 +96,7 @@ def _markers(stream: Stream) -> tuple[Floats, list[str]]:
 
 
 def _on_the_grid(stream: Stream, clock: Clock) -> Any:
-    """An MNE recording in volts. Signals cross a short gap in a line, and codes stay as they were."""
+    """An MNE recording in volts. Signals cross a short gap in a line, and codes are held."""
     names, kinds, volts = _channels(stream)
     grid = np.arange(clock.places[-1] + 1)
     latest = np.searchsorted(clock.places, grid, side="right") - 1
