@@ -11,6 +11,7 @@ step = plan.add_step(
         "events",
         "trials",
         "decoding",
+        "compare",
         "questionnaire",
         "survey",
         "group.space",

@@ -17,9 +17,8 @@ from robopref.io.digest import digest, stamp
 from robopref.io.store import Cached, rebuild
 from robopref.study.check.recordings import Inspection, inspect_eeg
 from robopref.study.inventory import Inventory
-from robopref.study.settings import pick
 
-EEG_SETTINGS = ("eeg", "events", "trials", "compare.within")
+EEG_SETTINGS = ("eeg", "events", "trials")
 
 
 def inspect_everyone(
@@ -30,7 +29,8 @@ def inspect_everyone(
     cached: Cached,
 ) -> tuple[dict[str, list[str]], pd.DataFrame]:
     """What each participant's EEG holds, and the pairs of items that it is about."""
-    found, seen, relevant = {}, {}, pick(dict(settings), *EEG_SETTINGS)
+    found, seen, relevant = {}, {}, {name: settings[name] for name in EEG_SETTINGS}
+    relevant["compare"] = {"within": settings["compare"]["within"]}
     for who, files in progress(inventory.eeg.items(), "participants"):
         key = digest({file.name: stamp(file.path) for file in files}, relevant)
         own: Inspection = rebuild(cached(key, partial(inspect_eeg, files, relevant)), Inspection)

@@ -56,7 +56,7 @@ def read_logs(
 
     taken = {row.key: row.label.agreed for rows in logged.values() for row in rows}
     keys = [row.key for rows in logged.values() for row in rows if any(taken)]
-    account.tally("buttons", keys, lambda key: {1: "agree", 0: "disagree"}.get(taken[key], ""))
+    account.tally("buttons", keys, lambda key: {1.0: "agree", 0.0: "disagree"}.get(taken[key], ""))
     if len(against := sorted(key for key in taken if key and not taken[key])) > 1:
         account.doubts.append(
             f"{truncated_list(logged)}: the buttons {truncated_list(against)} all count as "
