@@ -87,6 +87,10 @@ questionnaire:
   values: {}
   items: null
 
+trajectories:
+  topic: null
+  frame: null
+
 video:
   backbone: vgg16
   weights: null

@@ -47,15 +47,16 @@ def windows(folder, **settings):
     return read_windows(files, settings)
 
 
-def read(folder):
-    inventory, findings = found(folder)[0], Findings()
-    read = read_stimuli(inventory.files("blocks", "features", "trajectories", "scenes"), findings)
+def read(folder, **settings):
+    (inventory, chosen), findings = found(folder, **settings), Findings()
+    files = inventory.files("blocks", "features", "trajectories", "scenes")
+    read = read_stimuli(files, findings, chosen["trajectories"])
     assert not findings.blockers
     return read
 
 
-def stimuli(folder):
-    return measure(read(folder))
+def stimuli(folder, **settings):
+    return measure(read(folder, **settings))
 
 
 def decode(folder, **settings):

@@ -28,7 +28,7 @@ def surplus(yes, by):
 
 
 def candidates(folder):
-    return read_candidates(stages.found(folder)[0].files(*PARTS)).blocks
+    return read_candidates(stages.found(folder)[0].files(*PARTS), {}).blocks
 
 
 @pytest.mark.parametrize("seed", range(25))

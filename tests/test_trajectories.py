@@ -142,6 +142,7 @@ def test_plotjuggler_with_topics_interleaved(tmp_path):
             "__time": EPOCH + path["t"] + 1e-4,
             "/joint_states/joint1/position": path["t"],
             "/joint_states/joint1/effort": 5,
+            "/joint_states/header/seq": 7,
             "/joint_states/joint2/position": -(path["t"] ** 2),
         }
     )
@@ -149,6 +150,7 @@ def test_plotjuggler_with_topics_interleaved(tmp_path):
         tmp_path, 0.01, 1e-3, a=pd.concat([pose, joints]).sort_values("__time")
     )
     assert "mean angle of joint 2, first third" in features
+    assert not [name for name in features if "seq" in name]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +159,7 @@ def test_plotjuggler_with_topics_interleaved(tmp_path):
         (lambda path: path * [1, 1000, 1000, 1000], "Is it in mm or cm?"),
         (lambda path: path * [1, 100, 100, 100], "Is it in mm or cm?"),
         (lambda path: path * [1000, 1, 1, 1], "Are the times in ms?"),
-        (lambda path: path.drop(columns="z"), "has x, y but no z"),
+        (lambda path: path.drop(columns="y"), "has x, z but no y"),
         (lambda path: path[:1], "fewer than two"),
         (
             lambda path: path.assign(y=path["y"].mask(path.index == 7)),

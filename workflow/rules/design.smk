@@ -3,7 +3,7 @@
 step = plan.add_step(
     "design",
     env="study",
-    settings=["seed", "design"],
+    settings=["seed", "design", "trajectories"],
     files=plan.inventory.files("blocks", "features", "trajectories", "scenes", "videos"),
     on_request=True,
 )

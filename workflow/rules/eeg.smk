@@ -71,6 +71,7 @@ rule repair_artifacts:
 step = plan.add_step(
     "extract_features",
     env="decode",
+    settings=["trajectories"],
     files=plan.inventory.files("blocks", "features", "trajectories"),
     each="participant",
 )

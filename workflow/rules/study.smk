@@ -14,6 +14,7 @@ step = plan.add_step(
         "compare",
         "questionnaire",
         "survey",
+        "trajectories",
         "group.space",
         "video.clips",
     ],
@@ -55,6 +56,7 @@ rule check:
 step = plan.add_step(
     "describe_stimuli",
     env="study",
+    settings=["trajectories"],
     files=plan.inventory.files("blocks", "features", "trajectories", "scenes"),
     tables=stimuli.TABLES,
     when=plan.has("blocks", "features", "trajectories"),

@@ -422,6 +422,24 @@ properties:
         items: {type: string}
         default: null
 
+  trajectories:
+    description: Which body is the robot, where a log holds several.
+    type: object
+    additionalProperties: false
+    properties:
+      topic:
+        description: The ROS topic of the robot's pose, or a list with one for each robot.
+        type: [string, array, 'null']
+        items: {type: string}
+        default: null
+      frame:
+        description: >-
+          The robot's tf frame, or the name that its columns or rows bear; or a list with one for
+          each robot.
+        type: [string, array, 'null']
+        items: {type: string}
+        default: null
+
   video:
     description: The video embedding.
     type: object

@@ -10,7 +10,7 @@ from robopref.trajectories.measure import measure
 from robopref.trajectories.tables import stimulus_tables
 
 # check_study has already reported whatever the readers find.
-read = read_stimuli(as_files(job.params.files), Findings())
+read = read_stimuli(as_files(job.params.files), Findings(), job.params.settings["trajectories"])
 stimuli, timings = measure(read)
 store.save(job.output.stimuli, stimuli)
 tsv.write_tables(job.output, TABLES, stimulus_tables(read, stimuli, timings))

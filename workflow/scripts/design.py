@@ -9,7 +9,8 @@ from robopref.design.schedule import make_schedule
 from robopref.io import tsv
 from robopref.study.files import as_files
 
-candidates, settings = read_candidates(as_files(job.params.files)), job.params.settings
+settings = job.params.settings
+candidates = read_candidates(as_files(job.params.files), settings["trajectories"])
 table = pd.DataFrame(make_schedule(candidates.blocks, settings["design"], settings["seed"]))
 names = {item: file.name for item, file in candidates.videos.items()}
 for side in "ab" if names else "":

@@ -35,6 +35,11 @@
 #   scale: [0, 100]
 #   reverse: [Q7_2]
 
+# --- Which body is the robot, where a ROS log holds several ---
+# trajectories:
+#   topic: /ee_pose
+#   frame: gripper
+
 # --- The part of a video to analyse, in seconds and in pixels ---
 # video:
 #   clips:

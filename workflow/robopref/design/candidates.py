@@ -7,6 +7,7 @@ from robopref.core.errors import Findings, InputError, count, suggest
 from robopref.core.ids import DEFAULT_BLOCK, natural, normalise_id
 from robopref.study.files import File, by_stem
 from robopref.study.inventory import part_of
+from robopref.study.motion_logs.choosing import Wanted
 from robopref.study.stimuli import StimulusFiles, read_stimuli
 
 PARTS = ("blocks", "features", "trajectories", "scenes", "videos")
@@ -21,10 +22,10 @@ class Candidates:
     stimuli: StimulusFiles
 
 
-def read_candidates(files: list[File]) -> Candidates:
+def read_candidates(files: list[File], wanted: Wanted) -> Candidates:
     """The candidates of blocks.csv or, where it lists none, every item that is not a target."""
     findings = Findings()
-    read = read_stimuli(files, findings)
+    read = read_stimuli(files, findings, wanted)
     videos = by_stem((file for file in files if part_of(file) == "videos"), findings)
     findings.raise_any()
     described = {"video": list(videos)} | read.described()

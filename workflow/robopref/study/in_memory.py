@@ -41,10 +41,7 @@ def read_frames(
 ) -> tuple[Preferences, Items]:
     """Whatever the check would stop the run or fail a participant for is raised."""
     findings = Findings()
-    paths = {
-        item: [as_table(f"trajectories['{item}']", frame)]
-        for item, frame in _by_name("trajectories", trajectories or {}).items()
-    }
+    paths = _by_name("trajectories", trajectories or {})
     read = StimulusFiles(
         listings_of([] if blocks is None else [as_table("blocks", blocks)], findings),
         read_features([], findings)

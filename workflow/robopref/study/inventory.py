@@ -14,6 +14,7 @@ from robopref.study.table_files import SUFFIXES as TABLES
 
 RECORDINGS = (".vhdr", ".edf", ".bdf", ".set", ".fif", ".xdf")
 COMPANIONS = (".vmrk", ".eeg", ".dat", ".fdt")
+BAGS = (".bag", ".mcap", ".db3", ".zstd", ".yaml")  # a ROS 2 bag's folder has a metadata.yaml
 VIDEOS = (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi", ".gif", ".mpg", ".mpeg", ".wmv", ".ogv")
 PAPERWORK = re.compile(
     r"(?i).*\.(json|md|pdf|log|psydat|bib)|(.*/)?(readme|changes|licen[cs]e|citation)[^/]*"
@@ -33,7 +34,7 @@ PARTS = {  # the part of the study: where its files are, and their suffixes
     "questionnaires": (r"questionnaires/.*", TABLES),
     "blocks": (r"stimuli/blocks\.\w+", TABLES),
     "features": (r"stimuli/features\.\w+", TABLES),
-    "trajectories": (r"stimuli/trajectories/.*", TABLES),
+    "trajectories": (r"stimuli/trajectories/.*", TABLES + BAGS),
     "scenes": (r"stimuli/scenes/.*", (".yaml", ".yml")),
     "videos": (r"stimuli/videos/.*", VIDEOS),
 }

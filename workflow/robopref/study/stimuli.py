@@ -11,6 +11,7 @@ from robopref.study.blocks import read_blocks
 from robopref.study.files import File
 from robopref.study.inventory import part_of
 from robopref.study.item_features import read_features
+from robopref.study.motion_logs.choosing import Wanted
 from robopref.study.scenes import read_scenes
 from robopref.study.trajectories import read_trajectories
 
@@ -36,8 +37,8 @@ class StimulusFiles:
         }
 
 
-def read_stimuli(files: list[File], findings: Findings) -> StimulusFiles:
-    """Read those of the files that describe stimuli."""
+def read_stimuli(files: list[File], findings: Findings, wanted: Wanted) -> StimulusFiles:
+    """Read those of the files that describe stimuli, with the settings under `trajectories`."""
 
     def of(part: str) -> list[File]:
         return [file for file in files if part_of(file) == part]
@@ -45,7 +46,7 @@ def read_stimuli(files: list[File], findings: Findings) -> StimulusFiles:
     read = StimulusFiles(
         read_blocks(of("blocks"), findings),
         read_features(of("features"), findings),
-        read_trajectories(of("trajectories"), findings),
+        read_trajectories(of("trajectories"), findings, wanted),
         read_scenes(of("scenes"), findings),
     )
     for row in read.blocks.drop_duplicates("scene").itertuples():

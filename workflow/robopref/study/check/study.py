@@ -29,7 +29,8 @@ Settings = Mapping[str, Any]
 def check_study(inventory: Inventory, settings: Settings, cached: Cached) -> CheckedStudy:
     """Read the study. `recall` spares the recordings and videos that were inspected before."""
     findings = Findings()
-    read = read_stimuli(inventory.files("blocks", "features", "trajectories", "scenes"), findings)
+    files = inventory.files("blocks", "features", "trajectories", "scenes")
+    read = read_stimuli(files, findings, settings["trajectories"])
     clips = by_stem(inventory.parts["videos"], findings)
     with findings.collecting():
         for clip in cut_clips(clips.values(), settings["video"]["clips"]):
