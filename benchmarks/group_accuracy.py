@@ -19,7 +19,6 @@ from group_cohorts import simulate
 from robopref.group.graphs import personal_graphs
 from robopref.group.population import how_cohesive
 from robopref.group.unfolding import unfold
-from robopref.group.validation import validate
 
 FIRST_SEED = 1000  # the tests use the seeds below
 
@@ -69,7 +68,7 @@ def verdicts() -> None:
         cohort = simulate(seed, 43, flipped=0.05)
         spaces = {"true": cohort.space, "unrelated": simulate(2 * seed, 1).space}
         for name, space in spaces.items():
-            _, test = validate(cohort.graphs, space, "features", 2, np.random.default_rng(0))
+            _, test = cohort.validate(space)
             found[name][test["verdict"]] += 1
         learnt = unfold(cohort.graphs, len(cohort.space), 2)
         errors.append(procrustes(cohort.space, np.pad(learnt, [(0, 0), (0, 2)])[:, :2])[2])

@@ -104,7 +104,7 @@ video:
 
 group:
   space: null
-  dimensions: 2
+  dimensions: null
   team_size: null
 
 demo:

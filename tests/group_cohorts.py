@@ -7,10 +7,12 @@ import pandas as pd
 
 from robopref.core.items import Items
 from robopref.core.preferences import Preferences
+from robopref.group.choice import Choice, Recipe
 from robopref.group.graphs import personal_graphs
 from robopref.group.space import place_items
 from robopref.group.tables import analyse_group
 from robopref.group.tastes.tables import Tastes
+from robopref.group.validation import validate
 from robopref.ranking.answers import Answers
 from robopref.ranking.comparisons import Comparisons
 
@@ -45,6 +47,12 @@ class Cohort:
         rows = {"participant": [f"p{who:06}" for who in self.who], "p_a": self.answers.p}
         rows |= {"item_a": items[self.answers.first], "item_b": items[self.answers.second]}
         return pd.DataFrame(rows).assign(block="all", decoder="", feedback=feedback)
+
+    def validate(self, space=None):
+        """The held-out test of a given space, by default the true one."""
+        points = self.space if space is None else space
+        choice = Choice(len(points), {"features": points}, [2], Recipe("features", "principal", 2))
+        return validate(self.graphs, choice, "features", np.random.default_rng(0))
 
     def analyse(self, table=None, features=None, trust=None, **settings):
         """Every group table. The features are the true positions unless others are given."""

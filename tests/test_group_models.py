@@ -11,7 +11,7 @@ from scipy.stats import binom, norm, spearmanr, ttest_1samp
 from sklearn.metrics import adjusted_rand_score
 
 from group_cohorts import simulate
-from robopref.group import cohesion, graphs, intervals, proposal, unfolding, validation
+from robopref.group import cohesion, graphs, held_out, intervals, proposal, unfolding
 from robopref.group.halfspaces import bisectors
 from robopref.group.trust import relate
 
@@ -135,7 +135,7 @@ def test_every_pair_is_held_out_once_and_is_then_unseen():
         return set(zip(subset.owner, subset.winner, subset.loser, strict=True))
 
     everyone = simulate(0, 10, 6, asked=7).graphs
-    folds = validation.make_folds(everyone, rng())
+    folds = held_out.make_folds(everyone, held_out.deal(everyone, rng())).values()
     assert sum(len(fold.held_out.owner) for fold in folds) == 70
     assert set.union(*(edges(fold.held_out) for fold in folds)) == edges(everyone)
     assert all(edges(fold.seen) == edges(everyone) - edges(fold.held_out) for fold in folds)
@@ -144,7 +144,7 @@ def test_every_pair_is_held_out_once_and_is_then_unseen():
 def test_nothing_predicts_coin_tosses():
     """With so many items and so few answers, whatever had seen the answers would score far more."""
     cohorts = [simulate(seed, 15, 25, asked=8, flipped=0.5) for seed in range(5)]
-    found = [validation.validate(c.graphs, c.space, "features", 2, rng()) for c in cohorts]
+    found = [c.validate() for c in cohorts]
     shares = pd.concat([table for table, _ in found]).groupby("predictor")["share"].mean()
     assert shares.between(0.43, 0.57).all()
     assert [test["verdict"] for _, test in found].count("nothing") >= 4
@@ -152,15 +152,15 @@ def test_nothing_predicts_coin_tosses():
 
 def test_a_true_space_is_told_from_an_unrelated_one():
     cohort, unrelated = simulate(0, 30, 8, asked=14, flipped=0.05), simulate(1, 1, 8).space
-    shares, test = validation.validate(cohort.graphs, cohort.space, "features", 2, rng())
+    shares, test = cohort.validate()
     assert test == {"verdict": "personal", "p_value": 0.05}
     assert shares.set_index("predictor")["share"].idxmin() == "shuffled"
-    shares, test = validation.validate(cohort.graphs, unrelated, "features", 2, rng())
+    shares, test = cohort.validate(unrelated)
     assert test["verdict"] == "nothing"
     assert shares.set_index("predictor").loc["learnt", "lead_high"] < -0.05
 
 
 def test_a_shared_taste_is_not_taken_for_personal_ones():
     cohort = simulate(0, 20, 8, asked=14, deviation=0, flipped=0.1)
-    _, test = validation.validate(cohort.graphs, cohort.space, "features", 2, rng())
+    _, test = cohort.validate()
     assert test["verdict"] == "shared"

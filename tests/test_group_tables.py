@@ -140,7 +140,8 @@ def test_teams_prefer_what_is_near_them_and_the_proposal_is_from_one(tmp_path):
 
 def test_a_space_that_explains_nothing_gives_no_finding(tmp_path):
     cohort = simulate(0, 30, 8, asked=14, flipped=0.05)
-    headline, caveats, _ = report_of(cohort.analyse(features=simulate(1, 1, 8).space), tmp_path)
+    tables = cohort.analyse(features=simulate(1, 1, 8).space, space="features")
+    headline, caveats, _ = report_of(tables, tmp_path)
     assert "explains nothing" in headline
     assert not re.search("ideal points", headline)
     assert "explains nothing" in caveats

@@ -516,19 +516,20 @@ properties:
     properties:
       space:
         description: >-
-          What places the items: features, video, trajectories, or learnt from the answers. Left
-          out, the first of these that a block has.
+          What places the items: the principal axes of features, video or trajectories, or a layout
+          learnt from the answers. Left out, the space that best predicts held-out answers, which
+          may be a projection that is learnt from them.
         type: [string, 'null']
         enum: [features, video, trajectories, learnt, null]
         default: null
       dimensions:
         description: >-
           The most dimensions that the space keeps. It never keeps more than the number of items
-          less two.
-        type: integer
+          less two. Left out, it is 2 for a space that you name, and is otherwise chosen with it.
+        type: [integer, 'null']
         minimum: 1
         maximum: 10
-        default: 2
+        default: null
       team_size:
         description: The size of the most cohesive team to propose. Left out, none is proposed.
         type: [integer, 'null']

@@ -6,8 +6,8 @@ import pandas as pd
 from robopref.core.arrays import Floats
 from robopref.group.centres import space_bound
 from robopref.group.halfspaces import bisectors, squared_distances
+from robopref.group.held_out import EVEN
 from robopref.group.intervals import mean_interval, with_interval
-from robopref.group.validation import EVEN
 
 BUTTON, FROM_EEG = "button", ("observation", "statement", "combined")
 MEASURES = ("gap", "gap_others", "same_order", "same_order_others")

@@ -1,4 +1,4 @@
-"""Which space a block gets: one from what is known of its items, or one learnt from its answers."""
+"""Which space a block gets: the one that the settings name, or the one that predicts best."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,12 +9,14 @@ from robopref.core import notes
 from robopref.core.arrays import Floats
 from robopref.core.items import Items
 from robopref.group.centres import space_bound
-from robopref.group.graphs import Graphs
+from robopref.group.choice import Choice, Recipe
+from robopref.group.graphs import Graphs, unnamed
+from robopref.group.held_out import deal
 from robopref.group.space import place_items
-from robopref.group.unfolding import unfold
-from robopref.group.verdicts import LEARNT
+from robopref.group.verdicts import LEARNT, PRINCIPAL, UNFOLDED
 
-SOURCES = ("features", "video", "trajectories", LEARNT)
+SOURCES = ("features", "trajectories", "video")
+DIMENSIONS = (2, 3, 4)  # that are tried. A space that the settings name has the first
 
 
 def lay_out(
@@ -23,30 +25,48 @@ def lay_out(
     items: Sequence[str],
     answers: Mapping[str, Graphs],
     settings: Mapping[str, Any],
-) -> tuple[Floats, dict[str, Any]]:
-    """The first usable space (items, q) and its row of blocks.tsv. q is zero if there is none.
+    seed: int,
+) -> tuple[Floats, Choice, dict[str, Any]]:
+    """The space (items, q), what chose it, and its row of blocks.tsv. q is zero if there is none.
 
     `answers` has the people's graphs for each kind of feedback; the most confident kind teaches.
     """
-    remarks, wanted = [], settings["dimensions"]
-    sources = [settings["space"]] if settings["space"] else SOURCES
-    for source in sources if len(items) > 2 else ():
-        about: dict[str, Any]
-        if source == LEARNT:
-            teacher = max(sorted(answers), key=lambda kind: answers[kind].weight.sum().round(6))
-            space, about = unfold(answers[teacher], len(items), wanted), {"learnt_from": teacher}
-        elif described := stimuli.describe(block, items, [source]):
-            space = place_items(points := described[1].to_numpy(), wanted)
-            variances = np.linalg.svd(points, compute_uv=False) ** 2
-            about = {"variance_kept": variances[: space.shape[1]].sum() / variances.sum()}
-        else:
-            remarks += [notes.items_alike(source)] if settings["space"] else []
-            continue
-        if q := space.shape[1]:
-            if q < wanted:
-                remarks.append(notes.fewer_dimensions(q, wanted))
-            about |= {"source": source, "dimensions": q, "bound": space_bound(space)}
-            return space, about | {"note": "; ".join(remarks)}
-        remarks.append(notes.too_few_places(source))
+    named, asked = settings["space"], settings["dimensions"]
+    dimensions = [asked] if asked else DIMENSIONS
+    points, remarks = _points(stimuli, block, items, named, dimensions[0])
+    fixed = named and Recipe(named, UNFOLDED if named == LEARNT else PRINCIPAL, dimensions[0])
+    choice = Choice(len(items), points, dimensions, fixed)
+    if len(items) > 2 and (points or named in (None, LEARNT)):
+        teacher = max(sorted(answers), key=lambda kind: answers[kind].weight.sum().round(6))
+        graphs = unnamed(answers[teacher])
+        recipe = choice.pick(graphs, deal(graphs, np.random.default_rng(seed)))
+        if q := (space := choice.fit(recipe, graphs)).shape[1]:
+            about = recipe._asdict() | {"dimensions": q, "bound": space_bound(space)}
+            if recipe.method == PRINCIPAL:
+                variances = np.linalg.svd(points[recipe.source], compute_uv=False) ** 2
+                about["variance_kept"] = variances[:q].sum() / variances.sum()
+            else:
+                about["learnt_from"] = teacher
+            if q < dimensions[0] and (named or asked):
+                remarks.append(notes.fewer_dimensions(q, dimensions[0]))
+            return space, choice, about | {"note": "; ".join(remarks)}
+        remarks.append(notes.too_few_places(recipe.source))
     reason = "; ".join(remarks) or notes.TOO_FEW_ITEMS
-    return np.zeros((len(items), 0)), {"dimensions": 0, "note": notes.nobody_placed(reason)}
+    return np.zeros((len(items), 0)), choice, {"dimensions": 0, "note": notes.nobody_placed(reason)}
+
+
+def _points(
+    stimuli: Items, block: str, items: Sequence[str], named: str | None, dimensions: int
+) -> tuple[dict[str, Floats], list[str]]:
+    """The features of each source that gives a space, and what is wrong with those that do not."""
+    points, remarks = {}, []
+    for source in SOURCES if len(items) > 2 else ():
+        if named not in (None, source):
+            continue
+        if not (described := stimuli.describe(block, items, [source])):
+            remarks += [notes.items_alike(source)] if named else []
+        elif place_items(features := described[1].to_numpy(), dimensions).size:
+            points[source] = features
+        else:
+            remarks.append(notes.too_few_places(source))
+    return points, remarks

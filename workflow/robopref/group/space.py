@@ -11,6 +11,7 @@ from robopref.core.arrays import Floats
 
 NEGLIGIBLE = 1e-6  # of the layout's size
 NEARLY_A_SPHERE = 1e-3
+THINNEST = 0.05  # an axis shorter than this share of the first is an optimiser's leftover
 
 
 def place_items(points: Floats, dimensions: int) -> Floats:
@@ -26,6 +27,12 @@ def place_items(points: Floats, dimensions: int) -> Floats:
             break
         scores = scores[:, :-1]
     return np.round(scores, 12)  # drops the noise, and leaves parallel bisectors parallel
+
+
+def place_fitted(points: Floats) -> Floats:
+    """The same for a layout that was fitted to answers."""
+    lengths = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+    return place_items(points, int(np.sum(lengths > THINNEST * lengths[0])))
 
 
 def _principal_scores(centred: Floats) -> Floats:

@@ -18,8 +18,9 @@ from robopref.core.preferences import Preferences, headline, respondents
 from robopref.core.significance import holm
 from robopref.core.tables.group import ANALYSIS
 from robopref.group import agreement, graphs, population, verdicts
+from robopref.group.choice import Choice
 from robopref.group.columns import rounded, spell_out
-from robopref.group.layout import lay_out
+from robopref.group.layout import DIMENSIONS, lay_out
 from robopref.group.people import People
 from robopref.group.tastes.tables import Tastes
 from robopref.group.team_tables import Teams
@@ -50,8 +51,10 @@ def analyse_group(
                 np.random.default_rng(settings["seed"]),
             )
             tastes[feedback] = Tastes.of(answers, names[feedback] != ANONYMOUS, rng)
-        space, about = lay_out(stimuli, name, items, personal, settings["group"])
-        block = Block(np.array(items, dtype=object), space, about, trust, settings)
+        space, choice, about = lay_out(
+            stimuli, name, items, personal, settings["group"], settings["seed"]
+        )
+        block = Block(np.array(items, dtype=object), space, choice, about, trust, settings)
         parts = block.tables(personal, names, tastes)
         return [(kind, rows.assign(block=name)) for kind, rows in parts]
 
@@ -60,7 +63,7 @@ def analyse_group(
     parts = list(chain.from_iterable(in_parallel(tasks, processes, "blocks")))
     if agreements := [rows for key, rows in parts if key == "agreement" and len(rows)]:
         parts.append(("agreement_summary", agreement.summarise(pd.concat(agreements))))
-    tables = stack_all(ANALYSIS, parts, settings["group"]["dimensions"])
+    tables = stack_all(ANALYSIS, parts, settings["group"]["dimensions"] or DIMENSIONS[0])
     tests = tables["population"].groupby("feedback")["p_differ"]
     tables["population"]["p_differ_adjusted"] = tests.transform(lambda p: holm(p.to_numpy()))
     return rounded(tables)
@@ -72,6 +75,7 @@ class Block:
 
     items: Any
     space: Floats
+    choice: Choice
     about: dict[str, Any]
     trust: Mapping[str, float]
     settings: Mapping[str, Any]
@@ -119,10 +123,7 @@ class Block:
         """The tables that need names and a space. Their summary and verdict go into `found`."""
         found |= people.summary()
         found |= people.within(found["x."], found["alpha"]) if "x." in found else {}
-        dimensions = self.settings["group"]["dimensions"]
-        shares, verdict = validate(
-            people.personal, self.space, self.about["source"], dimensions, self._rng()
-        )
+        shares, verdict = validate(people.personal, self.choice, self.about["source"], self._rng())
         found |= verdict
         yield from {"edges": people.edges(), "validation": shares}.items()
 

@@ -62,6 +62,11 @@ class Model:
         factor = NOISE / (NOISE + np.sum(doubt * self.pairs) + 2 * self.item_variance)
         return Moments(np.sqrt(factor) * own.mean, factor * own.covariance)
 
+    def effects(self) -> Floats:
+        """What the features miss about each judged item, if they are few enough to tell."""
+        own = self.mean[len(self.root) :]
+        return own if len(own) else np.zeros(len(self.blocks))
+
     def score(self, functions: Floats, weights: Moments) -> tuple[Floats, Floats]:
         """Each item's expected reward, and its standard deviation."""
         variance = np.einsum("if,if->i", functions @ weights.covariance, functions)

@@ -34,11 +34,14 @@ BLOCKS = table(
     block=BLOCK,
     **optional(
         source=text("What made it: `features`, `video`, `trajectories` or `learnt`"),
-        learnt_from=text("The feedback that a learnt space comes from"),
+        method=text(
+            "Its `principal` axes, or a layout `unfolded` from the answers or `tuned` to them"
+        ),
+        learnt_from=text("The feedback that such a layout comes from"),
     ),
     dimensions=integer("The axes kept"),
     **optional(
-        variance_kept=number("Their share of the features' variance"),
+        variance_kept=number("Principal axes' share of the features' variance"),
         bound=number("The half-width of the box that closes open polytopes"),
     ),
     note=text("Why there are fewer dimensions than asked for, or no space"),

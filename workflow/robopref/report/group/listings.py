@@ -26,6 +26,7 @@ def space_tables(results: Results) -> Iterator[Listing]:
         results["group/blocks"],
         block="Block",
         source="Made from",
+        method="Method",
         dimensions="Dimensions|.0f",
         variance_kept="Variance kept|.0%",
         note="Note",

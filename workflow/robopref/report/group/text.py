@@ -42,13 +42,11 @@ def caveats(results: Results) -> Iterator[str]:
     shares = results.leading("group/validation")
     better = shares[(shares["predictor"] == verdicts.LEARNT) & (shares["lead_high"] < 0)]
     if len(better):
-        advice = (
-            "a space learnt from the answers predicts clearly better: set group.space to learnt"
-        )
+        advice = "a space learnt from the answers alone predicts clearly better"
         yield _about(results, better["block"], advice)
     if undrawn := len(population) - len(drawn_blocks(results)):
         yield f"Only the best-supported blocks are mapped; the tables hold {undrawn} more."
-    if len(learnt := spaces[spaces["source"] == verdicts.LEARNT]):
+    if len(learnt := spaces[spaces["learnt_from"] != ""]):
         fitted = (
             "the space is learnt from these same answers, and α and the spread take it as given"
         )

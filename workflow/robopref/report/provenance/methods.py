@@ -40,10 +40,15 @@ REFERENCES = {
     ),
 }
 SPACES = {
-    "features": "the principal axes of the items' features",
-    "video": "the principal axes of the video embeddings",
-    "trajectories": "the principal axes of z-scored trajectory features",
-    verdicts.LEARNT: "ideal-point unfolding of the answers",
+    "features": "the items' features",
+    "video": "the video embeddings",
+    "trajectories": "z-scored trajectory features",
+    verdicts.LEARNT: "the answers alone",
+}
+LAYOUTS = {
+    verdicts.PRINCIPAL: "the principal axes of {}",
+    verdicts.UNFOLDED: "ideal-point unfolding based on {}",
+    verdicts.TUNED: "a layout based on {}, tuned so that the centres predicted as the reward did",
 }
 
 
@@ -212,7 +217,8 @@ def _group(results: Results, settings: Settings) -> Iterator[str]:
         return
     most = int(spaces["dimensions"].max())
     size = "at most " * (spaces["dimensions"].nunique() > 1) + count(most, "dimension")
-    sources = " or ".join(SPACES[name] for name in spaces["source"].unique())
+    made = spaces[["method", "source"]].drop_duplicates().to_numpy()
+    sources = " or ".join(LAYOUTS[method].format(SPACES[source]) for method, source in made)
     yield (
         f"Each preference confined an ideal point to a half-space ({SWARM_PAPER}). The "
         f"space had {size}, from {sources}, "
@@ -229,7 +235,8 @@ def _group(results: Results, settings: Settings) -> Iterator[str]:
     if len(results["group/validation"]):
         yield (
             "The space was tested on held-out answers, against the population's ranking and "
-            "against shuffled item positions."
+            "against shuffled item positions. Whatever the answers chose or shaped was chosen and "
+            "fitted afresh without the answers that scored it."
         )
     if len(results["group/proposal"]):
         yield f"The most alike {settings['group']['team_size']} people were found by local search."
