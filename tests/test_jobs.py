@@ -1,11 +1,14 @@
 """How jobs use a machine or a cluster: cores, memory, activation and progress."""
 
+import json
 import logging
 import os
 import re
+import shutil
 import subprocess
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -20,6 +23,7 @@ from robopref.core.parallel import in_parallel
 from robopref.core.preferences import Preferences
 from robopref.group.tables import analyse_group
 from robopref.ranking.tables import rank_people
+from robopref.runner import toolbox
 from robopref.runner.resources import needs
 
 
@@ -83,6 +87,16 @@ def test_our_activation_sets_what_condas_own_does():
 
     for environment in environments:
         assert variables(ours, environment) == variables(condas, environment)
+
+
+def test_the_kept_answers_are_condas_own():
+    real = Path(shutil.which("conda")).parents[1] / "bin/conda"
+    for question in toolbox.QUESTIONS:
+        ours, condas = (subprocess.check_output([c, *question.split()]) for c in ("conda", real))
+        if question == "info --json":  # Snakemake reads these; the rest tells of the caller
+            keys = ("conda_prefix", "platform", "pkgs_dirs")
+            ours, condas = ([json.loads(said)[key] for key in keys] for said in (ours, condas))
+        assert ours == condas
 
 
 def test_only_a_long_loop_shows_progress(monkeypatch, caplog):

@@ -62,6 +62,15 @@ else
 fi
 """
 
+# Snakemake asks conda these questions at the start of every run, which takes over a second. The
+# answers cannot change, so they are kept, and a `conda` in front of the real one repeats them.
+QUESTIONS = ("info --json", "--version", "config --get channel_priority --json")
+FRONT = """\
+#!/bin/sh
+if [ -f "{prefix}/front/answer $*" ]; then exec cat "{prefix}/front/answer $*"; fi
+exec "{prefix}/bin/conda" "$@"
+"""
+
 
 def execute(command: list[str]) -> NoReturn:
     """Replace this process by `command`, first installing the tools that it needs."""
@@ -71,8 +80,10 @@ def execute(command: list[str]) -> NoReturn:
             "whose path has no spaces or quotes."
         )
     try:
-        tools = installed("tools", repr((FROM_CONDA_FORGE, FROM_PYPI, ACTIVATE)), _install_tools)
-        os.environ["PATH"] = f"{tools / 'bin'}{os.pathsep}{os.environ['PATH']}"
+        tools = installed(
+            "tools", repr((FROM_CONDA_FORGE, FROM_PYPI, ACTIVATE, FRONT)), _install_tools
+        )
+        os.environ["PATH"] = os.pathsep.join([f"{tools}/front", f"{tools}/bin", os.environ["PATH"]])
         if command[0] not in TOOL_COMMANDS:
             recipe = (ROOT / "envs" / "test.yaml").read_text()
             tests = installed("test", recipe, _install_test_tools)
@@ -93,7 +104,10 @@ def installed(name: str, recipe: str, install: Callable[[Path], None]) -> Path:
     with prefix.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (prefix / ".complete").exists():
-            print(f"robopref: installing into {prefix} (once)", file=sys.stderr)
+            print(
+                f"Installing into {prefix}. That is done once, and takes a minute or two.",
+                file=sys.stderr,
+            )
             shutil.rmtree(prefix, ignore_errors=True)
             install(prefix)
             (prefix / ".complete").touch()
@@ -109,12 +123,20 @@ def _install_tools(prefix: Path) -> None:
     (prefix / ".condarc").write_text(CONDARC.format(packages=prefix.parent / "packages"))
     (prefix / "bin" / "activate").unlink()
     (prefix / "bin" / "activate").write_text(ACTIVATE % prefix)
-    # Every run starts conda three times, which takes twice as long without bytecode.
+    # Conda takes twice as long to start without bytecode.
     python = prefix / "bin" / "python"
     subprocess.run(
         [python, "-m", "compileall", "-qq", "-x", "/tests?/", prefix / "lib"], check=False
     )
     _pip_install(python, *FROM_PYPI)
+    (front := prefix / "front").mkdir()
+    for question in QUESTIONS:
+        answer = subprocess.check_output(
+            [prefix / "bin" / "conda", *question.split()], env=_isolated()
+        )
+        (front / f"answer {question}").write_bytes(answer)
+    (front / "conda").write_text(FRONT.format(prefix=prefix))
+    (front / "conda").chmod(0o755)
 
 
 def _install_test_tools(prefix: Path) -> None:
