@@ -92,10 +92,15 @@ def long_form(column, stagger=0.0):
     return pd.concat(robots).sort_values("t", kind="stable")
 
 
+def shouted(table):
+    return table.assign(name=table["name"].mask(table["t"] > 1, table["name"].str.upper()))
+
+
 @pytest.mark.parametrize(
     "table",
     [
         long_form("robot"),
+        long_form("name").replace({"name": {0: "a", 1: "b", 2: "c"}}).pipe(shouted),
         long_form("Agent ID").sample(frac=1, random_state=0),
         *(
             pd.DataFrame(

@@ -36,7 +36,13 @@ class Motion:
         """Trim and smooth."""
         timing = timing_of(trajectory.position)
         states = derivatives(trajectory.position, timing.span)
-        return cls(trajectory, timing, states.reshape(*states.shape[:2], -1, 3))
+        states = states.reshape(*states.shape[:2], -1, 3)
+        # The sensor's noise round a parked robot is no path, with turns and stops.
+        noise = timing.jitter / np.sqrt(states.shape[2])
+        if (parked := lengths(np.ptp(states[0], axis=0)) < 4 * noise + 1e-9).any():
+            states[0, :, parked] = states[0, :, parked].mean(axis=1, keepdims=True)
+            states[1:, :, parked] = 0
+        return cls(trajectory, timing, states)
 
     def own_features(self) -> Features:
         """The features that need no scene. Of several robots' own, it is the mean."""

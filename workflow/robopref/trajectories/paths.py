@@ -31,18 +31,20 @@ class Timing:
     span: Span
     wait_before: float
     wait_after: float
+    jitter: float  # the length of the sensor's noise
 
 
 def timing_of(position: Signal) -> Timing:
     """Find the motion in a log."""
     times, points = position.times, position.values
     size = float(np.linalg.norm(np.ptp(points, axis=0)))
-    radius = min(max(STILL_SHARE * size, 2.3 * _jitter(points)), 0.05 * size)
+    jitter = _jitter(points)
+    radius = min(max(STILL_SHARE * size, 2.3 * jitter), 0.05 * size)
     before, wait_before = _stillness(np.diff(times), points, radius)
     after, wait_after = _stillness(np.diff(times)[::-1], points[::-1], radius)
     if times[0] + before >= times[-1] - after:
-        return Timing((times[0], times[-1]), 0, 0)
-    return Timing((times[0] + before, times[-1] - after), wait_before, wait_after)
+        return Timing((times[0], times[-1]), 0, 0, jitter)
+    return Timing((times[0] + before, times[-1] - after), wait_before, wait_after, jitter)
 
 
 def moving_span(position: Signal) -> Span:

@@ -84,7 +84,8 @@ def _position(pose: Pose, doubtful: bool) -> Signal:
     """`doubtful` says that a column which was not understood might tell several bodies apart."""
     signal = signal_of(pose.file, pose.times, pose.positions)
     if len(signal.times) < 2:
-        raise InputError(pose.file, "has fewer than two different times", "Log the whole motion.")
+        what = "has fewer than two different times" + f" for '{pose.frame}'" * bool(pose.frame)
+        raise InputError(pose.file, what, "Log the whole motion, under one name.")
     if (doubtful or (np.diff(pose.times) <= 0).any()) and _hops(pose):
         hint = "Keep one run in each file. For several robots, name each row's in a column `robot`."
         raise InputError(pose.file, "hops to and fro between several paths", hint)
@@ -94,7 +95,7 @@ def _position(pose: Pose, doubtful: bool) -> Signal:
 def _hops(pose: Pose) -> bool:
     """Whether a row lies much nearer to the one k rows on than to the next, as no one path does."""
     points = pose.positions[np.argsort(pose.times, kind="stable")][:4096]
-    lags = range(1, min(MOST_INTERLEAVED, len(points) // 6) + 1)
+    lags = range(1, min(MOST_INTERLEAVED, len(points) // 4) + 1)
     gaps = [np.median(np.linalg.norm(points[lag:] - points[:-lag], axis=1)) for lag in lags]
     return len(gaps) > 1 and bool(min(gaps) < gaps[0] / 3 and gaps[0] > 0.005)
 

@@ -27,7 +27,7 @@ def choose_poses(poses: Sequence[Pose], wanted: Wanted) -> list[Pose]:
             poses = [pose for name in dict.fromkeys(names) for pose in _named(poses, key, name)]
             several = max(several, len(set(names)))
     if len(poses) > several:
-        poses = [pose for pose in poses if np.ptp(pose.times)] or poses
+        poses = [pose for pose in poses if pose.robot or np.ptp(pose.times)] or poses
         poses = [pose for pose in poses if not pose.spare] or poses
     if len(poses) == several or all(pose.robot for pose in poses) or _numbered(poses):
         return sorted(poses, key=lambda pose: natural(pose.name))

@@ -67,10 +67,15 @@ def read_columns(file: File) -> Table:
     """The table of a trajectory's file."""
     return find_table(
         _Echo(file.name, file.path),
-        lambda cells: layout_of(tuple(cells)).is_trajectory,
+        _is_header,
         "a time column, and x and y or joint angles",
         cure="Head its columns t, x, y and z.",
     )
+
+
+def _is_header(cells: list[str]) -> bool:
+    has_words = re.search("[sStT]", "".join(cells))  # most rows hold numbers alone
+    return bool(has_words) and layout_of(tuple(cells)).is_trajectory
 
 
 class _Echo(File):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 import numpy as np
@@ -10,12 +10,20 @@ from scipy.spatial.transform import Rotation
 
 from robopref.core.arrays import Floats, Ints
 from robopref.core.errors import InputError, truncated_list
+from robopref.core.ids import normalise_id
 from robopref.study.motion_logs.columns import Columns
 from robopref.study.motion_logs.headings import METRES, RADIANS, SECONDS, Heading, layout_of
 from robopref.study.motion_logs.log import Joint, Log, Pose
 from robopref.study.tables import NUMBER, is_blank
 
 PLOTJUGGLER_TF = re.compile(r"(/tf(?:_static)?)/(?:([^/]+)/(?=[^/]+$))?(.+)")
+# The columns that say whose a row is. To tf, /base and base are one frame.
+SPELLING: dict[str, Callable[[str], str]] = {
+    "topic": str,
+    "robot": normalise_id,
+    "frame": lambda cell: cell.lstrip("/"),
+    "parent": lambda cell: cell.lstrip("/"),
+}
 
 
 def table_log(table: Columns) -> Log:
@@ -116,7 +124,7 @@ class _Reader:
     def _bodies(self, column: Heading, rows: Ints) -> Iterator[tuple[dict[str, str], Ints]]:
         """The rows of each topic, robot and frame that the table's own cells name."""
         keys: dict[str, list[str]] = {}
-        for kind in ("topic", "robot", "frame", "parent"):
+        for kind in SPELLING:
             for heading in self.layout.beside(kind, column.text).values():
                 cells = self.table[heading.text]
                 distinct = {cells[row] for row in rows}
@@ -126,7 +134,7 @@ class _Reader:
                 else:
                     names_bodies = not all(map(NUMBER.fullmatch, distinct))
                 if names_bodies and any(distinct):
-                    keys[kind] = [cell.lstrip("/") if kind != "topic" else cell for cell in cells]
+                    keys[kind] = [*map(SPELLING[kind], cells)]
                     self.used.add(heading.text)
         if "parent" in keys and "frame" not in keys and len({keys["parent"][r] for r in rows}) > 1:
             keys["frame"] = keys.pop("parent")
