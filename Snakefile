@@ -16,7 +16,8 @@ from robopref.runner.resources import needs
 from robopref.runner.run import Run
 
 with plain_errors():
-    plan = Plan(locate(config))
+    # A cluster's job names its rule with a colon.
+    plan = Plan(locate(config, planning=bool({"planner", "planner:"} & set(sys.argv))))
 this_run = Run(plan, workflow, rules, ancient)
 config["simulated"] = plan.settings["simulated"]  # for the captions of `snakemake --report`
 comes_first = workflow.default_target is None  # a module leaves its host's first rule the default

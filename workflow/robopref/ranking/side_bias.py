@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import gammainc, ndtr
+from scipy.special import chdtrc, gammainc, ndtr
 
 from robopref.core.arrays import Bools, Floats
 from robopref.core.significance import LEVEL, sign_flip_test
@@ -30,19 +30,27 @@ class SideBias:
 
     @cached_property
     def skewed(self) -> Bools:
-        """The pairs whose votes the bias tilts, as one order is commoner than chance explains."""
+        """The pairs that had one order more often than chance explains, if there is a bias. If the
+        whole design is that uneven, a bias too small to detect would matter too.
+        """
         first, second = self._orders
-        return np.asarray((self.p_value < LEVEL) & ((first - second) ** 2 > 4 * (first + second)))
+        squares = (first - second) ** 2 / np.maximum(first + second, 1)
+        uneven = chdtrc(len(squares), squares.sum()) < STRICT_LEVEL and not np.isnan(self.p_value)
+        return np.asarray((squares > 4) & (uneven or self.p_value < LEVEL))
 
     @cached_property
     def lopsided(self) -> Bools:
-        """The skewed pairs whose other order is too rare to make up for it."""
-        return np.asarray(self.skewed & (np.minimum(*self._orders) < FEWEST_VOTES))
+        """The pairs that a bias tilts, and whose other order is too rare to make up for it."""
+        return np.asarray(self.skewed & ~self._in_both_orders & (self.p_value < LEVEL))
+
+    @cached_property
+    def _in_both_orders(self) -> Bools:
+        return np.asarray(np.minimum(*self._orders) >= FEWEST_VOTES)
 
     def balanced_votes(self) -> tuple[Floats, Floats]:
         """Each vote's lead and weight, such that both orders of a skewed pair count alike."""
         answers, vote = self.answers, self.answers.votes.of_answer
-        if not (mended := (self.skewed & ~self.lopsided)[answers.pair]).any():
+        if not (mended := (self.skewed & self._in_both_orders)[answers.pair]).any():
             return answers.votes.lead, np.ones(len(answers.votes.lead))
         first, second = (order[answers.pair][mended] for order in self._orders)
         weights = np.ones(len(answers))

@@ -36,8 +36,11 @@ class Study:
         return Path(self.settings["results"] or Path("results", self.name)).expanduser()
 
 
-def locate(overrides: Mapping[str, Any]) -> Study:
-    """Find the study that the command line's settings name, or fall back to the demo."""
+def locate(overrides: Mapping[str, Any], planning: bool = False) -> Study:
+    """Find the study that the command line's settings name, or fall back to the demo.
+
+    While `planning`, it need hold nothing yet.
+    """
     defaults = default_settings()
     given = checked(overrides, "--config")
     named = merged(defaults, given)["study"]
@@ -58,7 +61,8 @@ def locate(overrides: Mapping[str, Any]) -> Study:
     settings = merged(defaults, study_settings_in(own) if own else {}, given)
     listed = _top_file(local, "sources.csv")
     study = Study(settings, folder, local, read_sources(listed, set(local)) if listed else [])
-    _require_data(study)
+    if not planning:
+        _require_data(study)
     return study
 
 

@@ -12,7 +12,7 @@ from robopref.report.wording import every, p_value
 MOST_COUNTED = 3  # items whose backers are counted
 TALLIES = {
     names.CLEAR: "a clear favourite in",
-    names.OPEN: "some clear preferences but no single favourite in",
+    names.OPEN: "a partial order without a single favourite in",
     names.NONE: "no clear preference in",
     names.TIE: "a tie in",
     names.SEPARATE: "no one order of the items in",
