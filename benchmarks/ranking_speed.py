@@ -1,9 +1,11 @@
-"""CPU time and memory of ranking a survey, and how they grow with the number of respondents."""
+"""CPU time and memory of ranking a survey, and how they grow with respondents and items."""
 
 import argparse
 import resource
 import tempfile
 import time
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 import choix
@@ -12,12 +14,14 @@ import pandas as pd
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
+import robopref
 from ranking_common import Study
 from robopref.core.items import Items
 from robopref.core.preferences import Preferences
 from robopref.io import tsv
+from robopref.ranking.bradley_terry import BradleyTerry
 from robopref.ranking.comparisons import Comparisons
-from robopref.ranking.tables import rank_population, ranking_tables
+from robopref.ranking.tables import ranking_tables
 
 
 def survey(people: int, items: int, answers: int, soft: bool) -> Study:
@@ -27,8 +31,8 @@ def survey(people: int, items: int, answers: int, soft: bool) -> Study:
     names, who = np.array([f"item{k}" for k in range(items)]), np.repeat(range(people), answers)
     a = rng.integers(items, size=len(who))
     b = (a + rng.integers(1, items, len(who))) % items
-    far = np.linalg.norm(points - ideals[:, None], axis=2)
-    p = expit(3 * (far[who, b] - far[who, a]) + rng.logistic(size=len(who)))
+    far_a, far_b = (np.linalg.norm(points[item] - ideals[who], axis=1) for item in (a, b))
+    p = expit(3 * (far_b - far_a) + rng.logistic(size=len(who)))
     labels = {"participant": who.astype(str), "block": "all", "decoder": "", "feedback": "answer"}
     table = pd.DataFrame(labels | {"item_a": names[a], "item_b": names[b]})
     features = pd.DataFrame(points, names, ["a", "b", "c", "d"]).to_dict("index")
@@ -47,20 +51,63 @@ def seconds(study: Study) -> float:
     return time.process_time() - start
 
 
-def beside_choix(study: Study) -> str:
-    """The population's Bradley-Terry scores, against choix's quickest method."""
-    table, items = study[0].table, study[0].candidates["all"]
-    answers = Comparisons.of(table, items)
-    ends = np.column_stack([answers.first, answers.second])
-    pairs = np.where(answers.p[:, None] > 0.5, ends, ends[:, ::-1]).tolist()
-    start = time.process_time()
-    theirs = choix.ilsr_pairwise(len(items), pairs, alpha=1e-6)
-    middle = time.process_time()
-    ours = rank_population(Preferences(table.assign(p_a=table["p_a"].round()), {"all": items}))[
-        "score"
-    ]
-    ratio = (middle - start) / (time.process_time() - middle)
-    return f"{ratio:.1f}x as fast as choix, scores at most {np.abs(ours - theirs).max():.0e} apart"
+def beside_others(study: Study, with_evalica: bool) -> None:
+    """The population's Bradley-Terry scores, each library starting from the same data frame."""
+    table = study[0].table
+    won = table["p_a"] > 0.5
+    answers = table[["participant", "item_a", "item_b"]].assign(
+        choice=table["item_a"].where(won, table["item_b"])
+    )
+
+    def ours() -> pd.Series:
+        return robopref.rank(answers).population.set_index("item")["score"]
+
+    def numbered() -> tuple[np.ndarray, pd.Index]:
+        losers = answers["item_b"].where(answers["choice"] == answers["item_a"], answers["item_a"])
+        numbers, items = pd.factorize(pd.concat([answers["choice"], losers]))
+        return numbers.reshape(2, -1), items
+
+    def by_choix() -> pd.Series:
+        ends, items = numbered()
+        return pd.Series(choix.ilsr_pairwise(len(items), ends.T.tolist(), alpha=1e-6), items)
+
+    def by_evalica() -> pd.Series:
+        evalica = import_module("evalica")
+        first = answers["choice"] == answers["item_a"]
+        winners = first.map({True: evalica.Winner.X, False: evalica.Winner.Y})
+        scores = np.log(evalica.bradley_terry(answers["item_a"], answers["item_b"], winners).scores)
+        return scores - scores.mean()
+
+    taken, scores = _best_of_three(ours)
+    print(f"the population's scores take {1000 * taken:.0f} ms, with the table's checks")
+    for name, rival in [("choix", by_choix), *[("evalica", by_evalica)] * with_evalica]:
+        theirs, found = _best_of_three(rival)
+        print(f"  {name}: {1000 * theirs:.0f} ms, at most {(scores - found).abs().max():.0e} apart")
+    ends, items = numbered()
+    said, pairs = Comparisons(len(items), *ends, np.ones(len(answers))), ends.T.tolist()
+    taken = _best_of_three(lambda: BradleyTerry(said).scores)[0]
+    theirs = _best_of_three(lambda: choix.ilsr_pairwise(len(items), pairs, alpha=1e-6))[0]
+    print(f"the fit alone, from numbered items, is {theirs / taken:.0f}x as fast as choix's")
+
+
+def _best_of_three(work: Callable[[], pd.Series]) -> tuple[float, pd.Series]:
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        scores = work()
+        times.append(time.process_time() - start)
+    return min(times), scores
+
+
+def by_items() -> None:
+    """300 people with 20 random pairs each, then more answers about more items."""
+    for people, items in [(300, 7), (300, 500), (300, 1000), (300, 2000), (3000, 20_000)]:
+        taken = seconds(survey(people, items, 20, soft=False))
+        print(f"{20 * people:,} answers, {items:,} items: {taken:.1f} s, {_megabytes():.0f} MB")
+
+
+def _megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
 if __name__ == "__main__":
@@ -70,14 +117,19 @@ if __name__ == "__main__":
     parser.add_argument("--items", type=int, default=8)
     parser.add_argument("--answers", type=int, default=10)
     parser.add_argument("--soft", action="store_true", help="probabilities in place of choices")
+    parser.add_argument("--evalica", action="store_true", help="needs `pip install evalica`")
+    parser.add_argument("parts", nargs="*", help="any of items, people and population")
     given = parser.parse_args()
-    small, large = (
-        seconds(survey(people, given.items, given.answers, given.soft))
-        for people in (given.people // 10, given.people)
+    parts, kind = (
+        given.parts or ["items", "people", "population"],
+        (given.items, given.answers, given.soft),
     )
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(
-        f"{large:.1f} s of CPU, {large / small:.1f} times that for a tenth; at most {memory:.0f} MB"
-    )
-    large_survey = survey(given.people, given.items, given.answers, given.soft)
-    print(f"the population's scores: {beside_choix(large_survey)}")
+    if "items" in parts:
+        by_items()
+    if "people" in parts:
+        small, large = (
+            seconds(survey(people, *kind)) for people in (given.people // 10, given.people)
+        )
+        print(f"{large:.1f} s of CPU, {large / small:.1f} times a tenth's; {_megabytes():.0f} MB")
+    if "population" in parts:
+        beside_others(survey(given.people, *kind), given.evalica)

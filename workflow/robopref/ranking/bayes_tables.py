@@ -100,14 +100,22 @@ class Ranking:
         )
 
 
-def describe_blocks(stimuli: Items, candidates: Candidates, seed: int) -> dict[str, Described]:
-    """Each block's prior and features."""
+def block_features(stimuli: Items, candidates: Candidates) -> dict[str, dict[str, Features]]:
+    """Each block's features, by source."""
     motion = {
         scene: {item: own | _whole_path(own) for item, own in items.items()}
         for scene, items in stimuli.motion.items()
     }
     stimuli = replace(stimuli, motion=motion)
-    return {block: _describe(stimuli, block, items, seed) for block, items in candidates.items()}
+    return {block: _features(stimuli, block, items) for block, items in candidates.items()}
+
+
+def block_prior(
+    stimuli: Items, items: Sequence[str], features: Mapping[str, Features], seed: int
+) -> Prior:
+    """From these items alone: another block's may be the target."""
+    paths = [stimuli.paths[name] for name in map(normalise_id, items) if name in stimuli.paths]
+    return explain(len(items), paths if len(paths) == len(items) else None, features, seed)
 
 
 def rank_by_bayes(
@@ -146,16 +154,9 @@ def _whole_path(features: Mapping[str, float]) -> dict[str, float]:
     return {stem: float(SUMMARIES[stem.split()[0]](values)) for stem, values in thirds.items()}
 
 
-def _describe(stimuli: Items, block: str, items: Sequence[str], seed: int) -> Described:
-    """The prior and the features, from these items alone: another block's may be the target."""
+def _features(stimuli: Items, block: str, items: Sequence[str]) -> dict[str, Features]:
     found = filter(None, (stimuli.describe(block, items, [source]) for source in FEATURE_SOURCES))
-    features = {source: Features(list(table), table.to_numpy()) for source, table in found}
-    paths = [
-        stimuli.paths[normalise_id(item)] for item in items if normalise_id(item) in stimuli.paths
-    ]
-    return explain(
-        len(items), paths if len(paths) == len(items) else None, features, seed
-    ), features
+    return {source: Features(list(table), table.to_numpy()) for source, table in found}
 
 
 def _answers(

@@ -38,3 +38,9 @@ def ndcg(scores: Floats, distances: Floats, top: int) -> Floats:
     gain = (relevance * (up_to[last] - up_to[above]) / (last - above)).sum(axis=-1)
     ideal = np.sort(relevance) @ discounts[::-1]
     return np.asarray(gain / np.where(ideal > 0, ideal, np.nan))
+
+
+def judged(scores: Floats, distances: Floats) -> dict[str, Floats]:
+    """The columns of scores.tsv."""
+    gains = {f"ndcg{top}": ndcg(scores, distances, top) for top in (1, 3)}
+    return {"regret": regret(scores, distances), **gains}

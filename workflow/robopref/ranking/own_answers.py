@@ -22,15 +22,22 @@ class Record(NamedTuple):
     def of(cls, batch: Batch, items: int) -> "Record":
         """From a batch's encoded answers."""
         person, place = np.nonzero(batch.strength)
-        winners, losers = batch.winners[person, place], batch.losers[person, place]
+        ends = batch.winners[person, place], batch.losers[person, place]
+        return cls.of_answers(person, *ends, batch.strength[person, place], len(batch.rows), items)
+
+    @classmethod
+    def of_answers(
+        cls, person: Ints, winners: Ints, losers: Ints, strength: Floats, people: int, items: int
+    ) -> "Record":
+        """From arrays with a row an answer."""
         codes = (person * items + np.minimum(winners, losers)) * items + np.maximum(winners, losers)
-        pairs, pair = distinct(codes, len(batch.rows) * items**2)
-        leads = np.sign(losers - winners) * batch.strength[person, place]
+        pairs, pair = distinct(codes, people * items**2)
+        leads = np.sign(losers - winners) * strength
         lead = np.bincount(pair, leads) / np.bincount(pair)
         cells = np.r_[pairs // items, pairs // items**2 * items + pairs % items]
         lead = np.r_[lead, -lead]
         shown, net, sure = (
-            np.bincount(cells, values, len(batch.rows) * items).reshape(-1, items)
+            np.bincount(cells, values, people * items).reshape(-1, items)
             for values in (None, lead, lead >= SURE)
         )
         return cls(shown > 0, net.astype(float).round(9), sure.astype(int))

@@ -18,8 +18,10 @@ from robopref.core.progress import progress
 from robopref.core.tables import ranking as schemas
 from robopref.ranking import metrics
 from robopref.ranking.averages import averages
-from robopref.ranking.bayes_tables import describe_blocks, rank_by_bayes
+from robopref.ranking.bayes.explanations import standardised
+from robopref.ranking.bayes_tables import block_features, block_prior, rank_by_bayes
 from robopref.ranking.comparisons import grouped
+from robopref.ranking.large_blocks import MOST_ITEMS, rank_large_block
 from robopref.ranking.names import FEATURE_SOURCES, KEYS
 from robopref.ranking.own_ranker import OwnRanker, Scorer, own_scorers
 from robopref.ranking.population import conclusions, rank_population
@@ -59,7 +61,13 @@ def rank_people(
 ) -> Tables:
     """The tables about named people."""
     candidates = preferences.candidates
-    described = describe_blocks(stimuli, candidates, seed)
+    large = [block for block, items in candidates.items() if len(items) > MOST_ITEMS]
+    features = block_features(stimuli, candidates)
+    described = {
+        block: (block_prior(stimuli, items, features[block], seed), features[block])
+        for block, items in candidates.items()
+        if block not in large
+    }
 
     def scored(keys: pd.DataFrame, ranker: str, raw: Floats, **more: object) -> Parts:
         items = candidates[block := keys["block"].iloc[0]]
@@ -68,11 +76,18 @@ def rank_people(
         ranks = _ranks(labels, items, scores).assign(**more)
         return [("ranks", ranks), ("scores", _scores(labels, scores, distances))]
 
-    def one_by_one(block: str, table: pd.DataFrame) -> Parts:
+    def scorers(block: str) -> dict[str, Scorer]:
+        papers = _paper_scorers(_features(stimuli, block, candidates[block]))
+        return papers | own_scorers(own or {}, stimuli, block, candidates[block])
+
+    def in_large(block: str, table: pd.DataFrame) -> Parts:
         items = candidates[block]
-        scorers = _paper_scorers(_features(stimuli, block, items))
-        scorers |= own_scorers(own or {}, stimuli, block, items)
-        keys, by_ranker = _score_each_person(table, items, scorers)
+        values = [standardised(source).values for source in features[block].values()]
+        known = np.hstack([np.zeros((len(items), 0)), *values])
+        return rank_large_block(table, items, known, scorers(block), stimuli, borrow, seed)
+
+    def one_by_one(block: str, table: pd.DataFrame) -> Parts:
+        keys, by_ranker = _score_each_person(table, candidates[block], scorers(block))
         return [part for ranker, raw in by_ranker.items() for part in scored(keys, ranker, raw)]
 
     def by_bayes(table: pd.DataFrame) -> Parts:
@@ -86,10 +101,12 @@ def rank_people(
             parts += [("first_choices", ranking.first_choices())]
         return parts
 
-    table = preferences.table
+    in_a_large = preferences.table["block"].isin(large)
+    table, kinds = preferences.table[~in_a_large], preferences.table[in_a_large].groupby(KEYS[1:])
     blocks = table[table["participant"] != ANONYMOUS].groupby("block", sort=False)
     tasks = [partial(one_by_one, block, rows) for block, rows in blocks]
     tasks += [partial(by_bayes, rows) for _, rows in table.groupby(["decoder", "feedback"])]
+    tasks += [partial(in_large, block, rows) for (block, *_), rows in kinds]
     parts = chain.from_iterable(in_parallel(tasks, processes, "sets of rankings"))
     return {key: _sorted(rows) for key, rows in stack_all(schemas.PERSONAL, parts).items()}
 
@@ -147,9 +164,7 @@ def _ranks(labels: pd.DataFrame, items: Sequence[str], scores: Floats) -> pd.Dat
 
 def _scores(labels: pd.DataFrame, scores: Floats, distances: Floats) -> pd.DataFrame:
     known = ~np.isnan(distances[:, 0])
-    scores, distances = scores[known], distances[known]
-    gains = {f"ndcg{top}": metrics.ndcg(scores, distances, top) for top in (1, 3)}
-    return labels[known].assign(regret=metrics.regret(scores, distances), **gains)
+    return labels[known].assign(**metrics.judged(scores[known], distances[known]))
 
 
 def _sorted(table: pd.DataFrame) -> pd.DataFrame:

@@ -86,7 +86,7 @@ class Results:
         feedback = FEEDBACK[self.leads[block]]
         if block == DEFAULT_BLOCK and len(self.leads) == 1:
             return f"From {feedback}"
-        return f"{labels(self.leads, 50)[block]} ({feedback})"
+        return f"{labels(self.leads, 80)[block]} ({feedback})"
 
     def heading(self, block: str) -> str:
         """What a sentence about the block starts with, if there are several."""

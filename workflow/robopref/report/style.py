@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -184,14 +185,17 @@ def short(name: str, most: int = 22) -> str:
 
 
 def labels(names: Iterable[str], most: int = 22) -> dict[str, str]:
-    """A `short` label for each name, no two alike. Long names lose the words that all share."""
-    names = list(dict.fromkeys(names))
-    kept = names
-    if len(names) > 1 and max(map(len, names)) > most:
-        words = [re.split(r"(?<=[-_ ])", name) for name in names]
-        shared = set(words[0]).intersection(*words)
-        kept = ["".join("…" if word in shared else word for word in own) for own in words]
-        kept = [re.sub("[-_ ]?…+", "…", name) for name in kept]
-    cut = pd.Series([short(name, most) for name in kept], names, "str")
-    numbers = " #" + (cut.groupby(cut).cumcount() + 1).astype("str")
-    return dict(cut.mask(cut.duplicated(keep=False), cut + numbers))
+    """A `short` label for each name. Names that would get the same lose the words that they share
+    and, if that is not enough, get a number.
+    """
+    alike, found = defaultdict(list), dict.fromkeys(names, "")
+    for name in found:
+        alike[short(name, most)].append(name)
+    for group in alike.values():
+        words = [re.findall(r"[^-_ ]+[-_ ]*|[-_ ]+", name) for name in group]
+        shared = set(words[0]).intersection(*words) if len(group) > 1 else set()
+        kept = ("".join("…" if word in shared else word for word in own) for own in words)
+        cut = [short(re.sub("[-_ ]*…+", "…", name), most) for name in kept]
+        for number, (name, label) in enumerate(zip(group, cut, strict=True), start=1):
+            found[name] = label if len(set(cut)) == len(cut) else f"{label[3:]} #{number}"
+    return found

@@ -48,6 +48,14 @@ def believe(posterior: Posterior, reliability: Floats) -> Belief:
     return Belief(score, chances[..., 0], *_interval(chances), first[top], second[top], gain[top])
 
 
+def next_pairs(rivals: Floats, reliability: Floats) -> tuple[Ints, Ints, Floats]:
+    """One person's most useful pairs and their gains, from draws (rivals, DRAWS) in log-odds."""
+    a, b = np.triu_indices(len(rivals), 1)
+    (gain,) = _gain(rivals[None], lean(rivals[a] - rivals[b], 1.0, 0.0)[None], reliability)
+    top = np.argsort(-gain, kind="stable")[:NEXT_PAIRS]
+    return a[top], b[top], gain[top]
+
+
 def _interval(chances: Floats) -> tuple[Ints, Ints, Floats]:
     """The central interval of ranks, and what it really holds, as ranks are whole numbers."""
     at_most, ranks = chances.cumsum(axis=2), np.arange(chances.shape[2])

@@ -65,8 +65,11 @@ def team_figures(results: Results, block: str) -> Iterator[Picture]:
     axes.bar_label(
         axes.barh(range(len(teams)), teams["people"], 0.6, color=colours), fmt="{:,.0f}", padding=2
     )
-    label = style.labels([*items["item"], *teams["item"]])
-    names = [f"team {row.team:.0f}\n{label[row.item]}" for row in teams.itertuples()]
+    label = style.labels(items["item"])
+    tied = (
+        " = ".join(label.get(name, name) for name in item.split(" = ")) for item in teams["item"]
+    )
+    names = [f"team {n}\n{style.short(item, 26)}" for n, item in enumerate(tied, start=1)]
     axes.set_yticks(range(len(teams)), names, size=8)
     axes.set(title="Sizes and favourites", xlabel="people", ylim=(len(teams) - 0.5, -0.5))
     axes.margins(x=0.2)
