@@ -65,6 +65,7 @@ def _direct(bias: SideBias) -> Floats:
     people, lead = total**2 / squares, (np.bincount(pair, weights * leads) / total).round(12)
     scatter = np.bincount(pair, (weights * (leads - lead[pair])) ** 2) * people / squares
     plain = np.divide(scatter, 1 - lead**2, out=people.copy(), where=np.abs(lead) < 1 - 1e-9)
+    plain = np.where(people < np.bincount(pair), np.maximum(plain, people), plain)  # rebalanced
     effective = people * (people + 2) / (plain + 2)
     wins, losses = effective * (1 + lead) / 2, effective * (1 - lead) / 2
     low, beyond = (

@@ -12,7 +12,7 @@ from robopref.ranking.answers import Answers, distinct, means
 
 FEWEST_ANSWERS = 8  # that a coin puts on one side less than once in a hundred times
 STRICT_LEVEL = 0.01
-FEWEST_VOTES = 3
+RAREST_ORDER = 0.06  # as a share of the other order, for a pair to be rebalanced
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class SideBias:
 
     @cached_property
     def _in_both_orders(self) -> Bools:
-        return np.asarray(np.minimum(*self._orders) >= FEWEST_VOTES)
+        return np.asarray(np.minimum(*self._orders) >= RAREST_ORDER * np.maximum(*self._orders))
 
     def balanced_votes(self) -> tuple[Floats, Floats]:
         """Each vote's lead and weight, such that both orders of a skewed pair count alike."""
