@@ -15,6 +15,7 @@ from robopref.study.inventory import SIDECAR, part_of
 from robopref.study.recordings import events
 from robopref.study.recordings.account import Account
 from robopref.study.recordings.channels import Montage, shared_channels, sort_channels
+from robopref.study.recordings.collected import collected_trials
 from robopref.study.recordings.markers import code, describe, meanings, recorded_markers
 from robopref.study.recordings.run import RECOPY, Marker, Run, projection
 from robopref.study.recordings.selection import find_sidecar, require_one_task, task_of
@@ -73,7 +74,7 @@ def open_session(
 def _trials(
     opened: Mapping[File, Run], files: Sequence[File], settings: Settings, account: Account
 ) -> list[Trial]:
-    """Events tables with trial types come first, then a trial log, then the `events` codes."""
+    """Events tables come first, then our own markers, a trial log, and the `events` codes."""
     runs, factors = list(opened.values()), settings["compare"]["within"]
     sidecars = [find_sidecar(file, files, "events") for file in opened]
     tables = [read_table(sidecar, "onset") if sidecar else None for sidecar in sidecars]
@@ -92,6 +93,8 @@ def _trials(
         account.tally("events", kinds, lambda kind: word(kind) * (word(kind) in events.KINDS))
         for table in filter(None, tables):
             account.unused_columns("the events' columns", table, *HEADINGS, *factors)
+        return trials
+    if trials := collected_trials(runs, account):
         return trials
 
     meaning = meanings(codes)
