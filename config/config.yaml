@@ -117,6 +117,16 @@ design:
   comparisons: 9
   repeats: 0
 
+collect:
+  consent: null
+  questions: {}
+  pairs: schedule
+  ties: false
+  language: en
+  wording: {}
+  pause_s: 0.8
+  statement_s: 2
+
 planner:
   accuracy: 0.78
   confidence: true

@@ -589,6 +589,58 @@ properties:
         minimum: 0
         default: 0
 
+  collect:
+    description: The participants' page of `robopref collect`.
+    type: object
+    additionalProperties: false
+    properties:
+      consent:
+        description: >-
+          Your consent text. Blank lines part its paragraphs, and one that begins with `# ` is a
+          heading.
+        type: [string, "null"]
+        default: null
+      questions:
+        description: >-
+          The questionnaire, as `{name: text}`. It is rated on `questionnaire.scale`, and scored
+          with `questionnaire.reverse`.
+        type: object
+        maxProperties: 500
+        additionalProperties: {type: string}
+        default: {}
+      pairs:
+        description: Whether pairs follow the schedule, or are chosen from the answers so far.
+        type: string
+        enum: [schedule, live]
+        default: schedule
+      ties:
+        description: Whether people may answer that they have no preference.
+        type: boolean
+        default: false
+      language:
+        description: The page's language, such as `de`, for screen readers.
+        type: string
+        default: en
+      wording:
+        description: Your own texts for the page, by the keys that docs/collect.md lists.
+        type: object
+        additionalProperties: {type: string}
+        default: {}
+      pause_s:
+        description: >-
+          With EEG, the seconds of fixation before each clip and statement. Each pause is up to a
+          quarter longer, at random.
+        type: number
+        minimum: 0.2
+        maximum: 30
+        default: 0.8
+      statement_s:
+        description: With EEG, the seconds for which a statement is shown before the buttons are.
+        type: number
+        minimum: 1
+        maximum: 10
+        default: 2
+
   planner:
     description: The `planner` target, which forecasts what studies of several sizes would find.
     type: object

@@ -1,5 +1,6 @@
 """Tab-separated UTF-8, with `n/a` for what does not apply."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -13,6 +14,7 @@ NOT_APPLICABLE = "n/a"
 
 # A spreadsheet would run such a cell as a formula, so it is written behind an apostrophe.
 FORMULA = r"'*[=+\-@]"
+ESCAPE = f"^'(?={FORMULA})"
 NUMBER = r"[+-][0-9]+(?:\.[0-9]+)?"
 
 
@@ -57,11 +59,20 @@ def read(path: str | Path, schema: TableSchema) -> pd.DataFrame:
     return table.assign(**{name: _as_typed(table[name]) for name in words if name in table})
 
 
+def as_text(cell: str) -> str:
+    """A cell as it is written, so that no spreadsheet runs it."""
+    return f"'{cell}" if re.match(FORMULA, cell) and not re.fullmatch(NUMBER, cell) else cell
+
+
+def as_typed(cell: str) -> str:
+    """A cell as it was before `as_text`."""
+    return re.sub(ESCAPE, "", cell)
+
+
 def _as_text(cells: pd.Series) -> pd.Series:
-    distinct = cells.drop_duplicates()
-    risky = distinct[distinct.str.match(FORMULA) & ~distinct.str.fullmatch(NUMBER)]
-    return cells.mask(cells.isin(risky), "'" + cells) if len(risky) else cells
+    risky = [cell for cell in cells.dropna().unique() if as_text(cell) != cell]
+    return cells.mask(cells.isin(risky), "'" + cells) if risky else cells
 
 
 def _as_typed(cells: pd.Series) -> pd.Series:
-    return cells.str.replace(f"^'(?={FORMULA})", "", regex=True)
+    return cells.str.replace(ESCAPE, "", regex=True)

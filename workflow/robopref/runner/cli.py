@@ -9,6 +9,7 @@ from pathlib import Path
 
 from robopref import __version__
 from robopref.io.locations import DEMO_STUDY, ROOT
+from robopref.runner.console import plain_errors
 from robopref.runner.toolbox import execute
 
 FOLDERS = ("eeg", "responses", "questionnaires", "stimuli/videos", "stimuli/trajectories")
@@ -21,6 +22,9 @@ def main() -> None:
     given, rest = parser.parse_known_args()
     if given.command == "init":
         init(Path(parser.parse_args().folder))
+        return
+    if given.command == "collect":
+        collect(parser.parse_args())
         return
     # Only the first word can be the study: a later one may belong to a flag of Snakemake's.
     study = rest.pop(0) if rest and not rest[0].startswith("-") else None
@@ -48,6 +52,19 @@ def init(folder: Path) -> None:
     print(f"Put your files into {folder}, as its README.md says. Then: robopref check {folder}")
 
 
+def collect(given: argparse.Namespace) -> None:
+    """Serve the experiment. Unlike the workflow, it runs on the packages of this Python."""
+    try:
+        from robopref.collect.serve import Options, serve
+
+        with plain_errors():
+            serve(
+                Options(given.folder, given.host, given.port, given.url, given.eeg, given.decoder)
+            )
+    except ModuleNotFoundError as error:
+        sys.exit(f"robopref: collect needs {error.name}: pip install './robopref[collect]'")
+
+
 def _with_own_profile(flags: list[str]) -> list[str]:
     """Snakemake looks for profiles in the working directory first, where a lab may have its own."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
@@ -73,6 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"robopref {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("init", help="make a study folder").add_argument("folder", metavar="DIR")
+    _add_collect(commands.add_parser("collect", help="serve the experiment of DIR in a browser"))
     for name, usage, purpose in (
         ("plan", "DIR", "find how many people and comparisons the study DIR needs"),
         ("design", "DIR", "write who is to compare which of the stimuli in DIR"),
@@ -98,3 +116,12 @@ def _parser() -> argparse.ArgumentParser:
             help="settings, such as results=FOLDER",
         )
     return parser
+
+
+def _add_collect(command: argparse.ArgumentParser) -> None:
+    command.add_argument("folder", metavar="DIR", help="the study, to which answers are added")
+    command.add_argument("--host", default="127.0.0.1", help="default: this computer alone")
+    command.add_argument("--port", type=int, default=8000, help="default: 8000")
+    command.add_argument("--url", help="the address at which a proxy offers the server")
+    command.add_argument("--eeg", metavar="PARTICIPANT", help="run one person's EEG session")
+    command.add_argument("--decoder", metavar="FILE", help="close the loop with their decoder")

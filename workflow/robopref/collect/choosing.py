@@ -1,0 +1,40 @@
+"""The next pair, as `LiveRanker` chooses it from a person's answers so far."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from functools import cache, lru_cache
+
+from robopref.core.ids import normalise_id
+from robopref.core.items import Items
+from robopref.ranking.live import LiveRanker
+
+Told = tuple[tuple[str, str, float], ...]  # item_a, item_b and p_a of each answer
+
+
+class Chooser:
+    """The same answers always give the same pair, so a restarted server goes on as before."""
+
+    def __init__(self, blocks: Mapping[str, Sequence[str]], items: Items, seed: int) -> None:
+        self._blocks, self._items, self._seed = blocks, items, seed
+        self._fresh = cache(self._ranker)
+        self.after = lru_cache(maxsize=256)(self._after)
+
+    def _after(self, block: str, told: Told) -> tuple[tuple[str, str], str]:
+        """The pair to ask next, and the best item so far."""
+        ranker = deepcopy(self._fresh(block))
+        for answer in told:
+            ranker.tell(*answer)
+        return ranker.ask(), ranker.best()
+
+    def _ranker(self, block: str) -> LiveRanker[str]:
+        names = self._blocks[block]
+        paths = [
+            self._items.paths[key] for key in map(normalise_id, names) if key in self._items.paths
+        ]
+        described = self._items.describe(block, names, ["features", "trajectories"])
+        return LiveRanker(
+            names,
+            paths or None,
+            described[1].to_numpy() if described else None,
+            self._seed,
+        )
