@@ -23,13 +23,14 @@ from robopref.study.clips import Clip
 from robopref.study.files import File
 from robopref.video import vgg
 from robopref.video.int8 import dead_leaves
+from robopref.video.workers import for_each_clip
 from video_clips import imagenet_weights
 
 FRAMES, SIDE, RATE = 16, 224, 30
 CASES = [(4, 320, 240, 4), (3, 1920, 1080, 20), (1, 1920, 1080, 120)]  # clips, pixels, seconds
 
 
-def plain() -> Callable[[Path], Floats]:
+def plain() -> Callable[[list[Path]], list[Floats]]:
     """Decode everything, keep the wanted frames, and run the eager float32 network."""
     import safetensors.torch
     import torchvision
@@ -50,15 +51,18 @@ def plain() -> Callable[[Path], Floats]:
         pixels = vgg.softened(vgg.normalised(np.stack(frames))).contiguous()
         return torch.cat([vgg.pooled(network(batch)) for batch in pixels.split(4)]).numpy()
 
-    return features
+    return lambda paths: [*map(features, paths)]
 
 
-def ours(precision: str) -> Callable[[Path], Floats]:
+def ours(precision: str) -> Callable[[list[Path]], list[Floats]]:
     """As the rule vgg_features does, which also measures the pace."""
     extractor = vgg.Extractor.load("vgg16", imagenet_weights(), *vgg.arithmetic(precision))
-    threads = torch.get_num_threads()
-    return lambda path: (
-        extractor.describe(Clip(File(path.name, str(path))).footage(FRAMES, SIDE, threads)).looks
+
+    def features(clip: Clip, threads: int) -> Floats:
+        return extractor.describe(clip.footage(FRAMES, SIDE, threads)).looks
+
+    return lambda paths: for_each_clip(
+        features, [Clip(File(path.name, str(path))) for path in paths], torch.get_num_threads()
     )
 
 
@@ -78,7 +82,7 @@ def work(method: str, folder: Path) -> None:
     """Time one method on a folder's clips, and leave its answer there."""
     features = plain() if method == "plain" else ours(method)
     start = time.perf_counter()
-    found = [features(path) for path in sorted(folder.glob("*.mp4"))]
+    found = features(sorted(folder.glob("*.mp4")))
     np.savez(folder / method, seconds=time.perf_counter() - start, features=found)
 
 

@@ -119,7 +119,7 @@ def test_several_robots_in_long_and_wide_form(tmp_path, table):
 
 def test_robots_that_are_logged_in_turn_meet_on_one_clock(tmp_path):
     signal = read(tmp_path, long_form("robot", 0.01)).position
-    late = (signal.times - 0.02).clip(0)
+    late = signal.times - 0.02
     np.testing.assert_allclose(signal.values[:, 7], 2 + 0.05 * late**2, atol=1e-9)
 
 

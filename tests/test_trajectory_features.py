@@ -1,9 +1,12 @@
 """Features of cars, hesitant arms and groups of robots, against closed forms."""
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pandas as pd
 import pytest
 
+import reports
 import robopref
 import stages
 from lab import put
@@ -154,3 +157,27 @@ def test_the_feature_table_has_each_item_in_its_own_scene(tmp_path, scenes):
     alone = trajectory_features(reach()[::10], tmp_path / "stimuli/scenes/s1.yaml")
     assert table.loc["P1", list(alone)].tolist() == pytest.approx(list(alone.values()), abs=1e-6)
     assert sum(map(len, stimuli.motion.values())) <= 3 * scenes
+
+
+@pytest.mark.parametrize(
+    ("place", "titles"),
+    [
+        (lambda x: {"y": 0, "z": 0}, {"Position", "Speed"}),
+        (lambda x: {"y": x**2}, {"From above", "Speed"}),
+        (lambda x: {"y": x**2, "z": x}, {"From above", "From the side", "Speed"}),
+    ],
+)
+def test_the_figure_shows_the_views_in_which_paths_differ(tmp_path, place, titles):
+    for item, speed in {"slow": 0.5, "fast": 1}.items():
+        path = pd.DataFrame({"t": T / speed, "x": T} | place(T / 2))
+        put(tmp_path / "study", f"stimuli/trajectories/{item}.csv", path)
+    put(
+        tmp_path / "study",
+        "responses/a.csv",
+        "participant,item_a,item_b,choice\n1,slow,fast,slow\n",
+    )
+    reports.report(tmp_path / "study", tmp_path)
+    words = set(ElementTree.parse(tmp_path / "figures/paths-all.svg").getroot().itertext())
+    assert words & {"Position", "Speed", "From above", "From the side"} == titles
+    speeds = stages.table(tmp_path, "figures/paths-all.tsv").groupby("item")["speed"].mean()
+    assert speeds["fast"] == pytest.approx(2 * speeds["slow"], rel=0.02)

@@ -111,7 +111,10 @@ def _side_by_side(file: str, signals: Sequence[Signal]) -> Signal:
     if starts.max() >= ends.min():
         what = "has robots or joints that do not overlap in time"
         raise InputError(file, what, "Export all with the same clock.")
-    times, columns = np.linspace(starts.min(), ends.max(), len(longest)), []
+    # Those that are merely logged in turn must not seem to stand still for a moment.
+    turn = 2 * np.median(np.diff(longest))
+    start, end = starts[starts <= starts.min() + turn].max(), ends[ends >= ends.max() - turn].min()
+    times, columns = np.linspace(start, end, len(longest)), []
     for signal in signals:
         own = signal.times - times[0]
         if len(own) == 1:
