@@ -119,7 +119,8 @@ def test_an_excluded_participant_has_a_spectrum_and_their_worst_channel_is_named
     data[lab.CHANNELS.index("O1")] += 80e-6 * np.sin(2 * np.pi * 12 * raw.times)
     data[lab.CHANNELS.index("C3")] = 0
     lab.record(tmp_path, "eeg/01.fif", lab.with_data(raw, data))
-    settings, tables = stages.found(tmp_path, **lab.CODES)[1], stages.decode(tmp_path, **lab.CODES)
+    chosen = lab.CODES | {"artifacts": {"max_bad_fraction": 0.3}}
+    settings, tables = stages.found(tmp_path, **chosen)[1], stages.decode(tmp_path, **chosen)
     spectrum = tables["spectra"].set_index("hz")["highest"]
     assert spectrum.idxmax() == 12
     assert spectrum.loc[10:14].sum() == pytest.approx(80**2 / 2, rel=0.05)  # bins are 1 Hz wide

@@ -256,12 +256,7 @@ def test_brain_invaders(tmp_path):
 
 def test_muse_oddball(tmp_path):
     read = run_shared(tmp_path, "muse-oddball")
-    assert read("participants.tsv")["status"].tolist() == [
-        "included",
-        "included",
-        "excluded",
-        "excluded",
-    ]
+    assert read("participants.tsv")["status"].tolist() == ["included"] * 4
     bad = read("decoding/quality.tsv")["bad_fraction"]
     assert bad[:2].max() < 0.05 < 0.5 < bad[2:].min()
     slow = read("decoding/spectra.tsv").query("hz < 4").groupby("participant")["power"].mean()

@@ -62,7 +62,8 @@ def pattern(discriminant: Discriminant, channels: list[str]) -> Pattern:
 
 def evoked(windows: Windows, table: pd.DataFrame) -> pd.DataFrame:
     """The mean response to statements that were agreed with, and to the others, at one site."""
-    site = next((name for name in EVOKED_SITES if name in windows.channels), windows.channels[0])
+    far_first = sorted(windows.channels, key=lambda name: name in windows.eyes)
+    site = next(name for name in (*EVOKED_SITES, *far_first) if name in windows.channels)
     index, times = windows.channels.index(site), np.r_[windows.lead_in_times, windows.times]
     traces = np.hstack([windows.lead_in[:, index], windows.statement[:, index]]).astype(float)
     agreed, disagreed = (own.mean(axis=0) for own in _by_label(traces, table))

@@ -5,7 +5,7 @@ import numpy as np
 from robopref.core.arrays import Bools, Floats
 
 SEGMENT_S = 0.2
-QUIET_SHARE = 0.6  # of the segments
+QUIET_SHARE = 0.4  # of the segments
 RANK_TOLERANCE = 1e-8  # of the largest variance
 
 
@@ -25,7 +25,7 @@ def quiet_covariance(windows: Floats, rate: float, view: Floats) -> Floats:
     segments = usable.reshape(*usable.shape[:2], -1, length).swapaxes(1, 2)
     segments = segments.reshape(-1, windows.shape[1], length)
     power = np.mean((view.astype(segments.dtype) @ segments) ** 2, axis=-1)
-    usual = np.quantile(power, 0.75, axis=0)
+    usual = np.quantile(power, QUIET_SHARE, axis=0)
     excess = np.max(power / np.maximum(usual, 1e-12), axis=1)
     quiet = segments[excess <= np.quantile(excess, QUIET_SHARE)]
     samples = quiet.swapaxes(0, 1).reshape(windows.shape[1], -1).astype(float)

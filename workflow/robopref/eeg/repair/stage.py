@@ -63,7 +63,7 @@ def repair_windows(windows: Windows, repair: Repair) -> tuple[Windows, Repaired]
         realigned={name: pairs(observed)[0] for name, observed in windows.realigned.items()},
         recipe=replace(windows.recipe, repair=repair),
     )
-    return repaired, statements if stated.any() else observations
+    return repaired, statements if stated.any() or not watched.any() else observations
 
 
 def _with_eyes(windows: Windows, repair: Repair) -> Windows:

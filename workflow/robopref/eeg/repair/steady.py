@@ -11,7 +11,8 @@ from robopref.core.arrays import Floats
 from robopref.eeg.repair.background import whitening
 
 NOISY_UV, NOISY_RATIO = 15.0, 4.0  # a channel's own part exceeds both; the ratio is to the median
-COMMON_UV, WHOLE_HEAD = 15.0, 16
+COMMON_UV = 12.0
+WHOLE_HEAD = 16  # channels
 ORDINARY_UV = 5.0
 
 

@@ -15,7 +15,6 @@ SMALLEST_UV = 60.0  # peak to peak; no evoked response is this large
 SMALLEST_Z = 5.0  # against the background, over PEAK_S
 PEAK_S, GAIN_S = 0.1, 0.3
 KEPT_Z = 2.0  # a course is left alone while it is smaller than this
-OWN_PATTERN_GAIN = 2.0  # a window's own strongest pattern must explain this much more than a known
 MOST_AT_ONCE, MOST_RECURRING = 12, 3
 ALIKE = 0.9  # the cosine between two whitened patterns of one source
 FEWEST_RECURRENCES = 4
@@ -61,12 +60,12 @@ class Remover:
         self.most = min(len(self.whiten) - 1, max(2, len(self.whiten) // 2), MOST_AT_ONCE)
 
     def __call__(self, window: Floats) -> tuple[Floats, list[int]]:
-        """The repaired window, and the patterns found; a number past the last is a new one."""
+        """The repaired window, and the numbers of the patterns that were found in it."""
         whitened = self.whiten @ centred(window)
-        found, directions = self._pursue(whitened)
-        if not found:
+        if not (found := self._pursue(whitened)):
             return window, found
-        noise = np.linalg.inv(directions.T @ directions)
+        directions = self.directions[:, found]
+        noise = np.linalg.pinv(directions.T @ directions)
         courses = noise @ directions.T @ whitened
         courses -= np.median(courses, axis=1, keepdims=True)
         excess = _smoothed(courses**2, GAIN_S, self.rate).T - KEPT_Z**2 * np.diag(noise)
@@ -75,30 +74,21 @@ class Remover:
         artifact = prior * np.linalg.solve(total, courses.T[:, :, None])[:, :, 0]
         return window - self.colour @ directions @ artifact.T, found
 
-    def _pursue(self, whitened: Floats) -> tuple[list[int], Floats]:
-        """Orthogonal matching pursuit: the patterns' numbers, and their whitened directions."""
+    def _pursue(self, whitened: Floats) -> list[int]:
+        """The numbers of the patterns that orthogonal matching pursuit finds."""
         found: list[int] = []
-        chosen, rest, left = np.zeros((len(whitened), 0)), whitened, self.directions
+        rest, left = whitened, self.directions
         while len(found) < self.most and np.ptp(self.colour @ rest, axis=1).max() > SMALLEST_UV:
             lengths = np.maximum(np.linalg.norm(left, axis=0), 0.1)
             courses = left.T @ rest / lengths[:, None]
             peaks = _smoothed(courses**2, PEAK_S, self.rate).max(axis=1)
-            best = int(peaks.argmax())
-            direction, size, course = self.directions[:, best], peaks[best], courses[best]
-            own = _strongest(rest)
-            own_size = _smoothed((own @ rest) ** 2, PEAK_S, self.rate).max()
-            swing = np.ptp(course) * self.microvolts[best] / lengths[best]
-            # The strongest of many directions is large by chance alone.
-            if own_size > OWN_PATTERN_GAIN * size + len(rest):
-                best, direction, size = len(peaks), own, own_size
-                swing = np.ptp(own @ rest) * np.abs(self.colour @ own).max()
-            if size < SMALLEST_Z**2 or swing < SMALLEST_UV:
+            swings, best = np.ptp(courses, axis=1) * self.microvolts / lengths, int(peaks.argmax())
+            if peaks[best] < SMALLEST_Z**2 or swings[best] < SMALLEST_UV:
                 break
             found.append(best)
-            chosen = np.column_stack([chosen, direction])
-            new = np.linalg.qr(chosen)[0][:, -1]
+            new = left[:, best] / np.linalg.norm(left[:, best])
             rest, left = (part - np.outer(new, new @ part) for part in (rest, left))
-        return found, chosen
+        return found
 
 
 def _peak(window: Floats, whiten: Floats, rate: float) -> Floats:
@@ -106,15 +96,6 @@ def _peak(window: Floats, whiten: Floats, rate: float) -> Floats:
     slow = _smoothed(centred(window), PEAK_S, rate)
     at = np.linalg.norm(whiten @ slow, axis=0).argmax()
     return np.asarray(slow[:, at])
-
-
-def _strongest(samples: Floats) -> Floats:
-    """The first principal axis of samples (rows, times), by power iteration."""
-    axis = samples[:, np.sum(samples**2, axis=0).argmax()]
-    for _ in range(5):
-        axis = samples @ (axis @ samples)
-        axis = axis / np.linalg.norm(axis)
-    return np.asarray(axis)
 
 
 def _smoothed(courses: Floats, seconds: float, rate: float) -> Floats:

@@ -27,8 +27,10 @@ def brain_figures(results: Results) -> Iterator[Picture]:
     caption = (
         f"The mean response to statements, at {site}{' and over the scalp' * bool(len(maps))}."
     )
+    if average["time"].min() < 0:
+        caption += " The grey band is the baseline, where both curves should lie near zero."
     if results["decoding/evoked"]["participant"].nunique() > 1:
-        caption += " Shading is the bootstrapped 95% interval across participants."
+        caption += " Coloured shading is the bootstrapped 95% interval across participants."
     if len(maps):
         heads, scale = (style.place(figure, x, 0.8, w, 1.25) for x, w in ((4.5, 4.4), (9, 0.1)))
         draw_differences(heads, scale, maps)
@@ -41,7 +43,10 @@ def draw_responses(axes: Axes, table: pd.DataFrame, site: str) -> None:
     for name, (label, colour) in RESPONSES.items():
         axes.plot(table["time"], table[name], color=colour, lw=1.2, label=label)
     axes.set(title=f"Response at {style.short(site, 10)}", xlabel="time from the statement (s)")
-    axes.set(ylabel="µV", xlim=(0, 1), xticks=[0, 0.5, 1])
-    axes.margins(y=0.2)
+    if (start := table["time"].min()) < 0:
+        axes.axvspan(start, 0, color=style.GREY, alpha=0.15, lw=0)
+    axes.set(ylabel="µV")
+    axes.margins(x=0, y=0.2)
+    axes.locator_params(axis="x", nbins=6)
     axes.locator_params(axis="y", nbins=4)
     axes.legend(loc="upper right", ncols=2, fontsize=8, borderpad=0, handlelength=1)

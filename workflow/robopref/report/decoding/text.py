@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from robopref.core.errors import count, truncated_list
 from robopref.core.methods import HEADLINE_DECODER
+from robopref.core.notes import VERDICTS
 from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
 
@@ -39,10 +40,15 @@ def against_chance(results: Results) -> Iterator[str]:
     checks = results["decoding/checks"]
     if len(unlabelled := checks.loc[checks["trained_on"] == "others", "participant"]):
         names = truncated_list(unlabelled, 6)
-        yield f"Without labels, so decoded from the others and unscored: {names}."
+        yield f"With too few labels of their own, so decoded from the others: {names}."
     for doubt, people in checks[checks["note"] != ""].groupby("note")["participant"]:
         whose = f"participant{'s' * (len(people) > 1)} {truncated_list(people, 6)}"
         yield f"Decoding is in doubt for {whose}: {doubt}" + "." * (not doubt.endswith("?"))
+    if len(unchecked := checks.loc[checks["verdict"] == VERDICTS["no eyes"], "participant"]):
+        yield (
+            "Whether eye movements explain the decoding could not be checked for "
+            f"{truncated_list(unchecked, 6)}: no channel is known to show the eyes."
+        )
 
 
 def decoding_tables(results: Results) -> Iterator[Listing]:
@@ -97,5 +103,6 @@ def _personal_tables(results: Results, common: dict[str, str]) -> Iterator[Listi
         eyes_auc="Eyes alone|.2f",
         baseline_auc="Before the statement|.2f",
         others_auc="Others' decoder|.2f",
+        verdict="Verdict",
         note="Doubt",
     )

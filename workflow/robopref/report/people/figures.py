@@ -12,40 +12,52 @@ from robopref.report.labels import participant_axis, room_below
 from robopref.report.results import Results
 from robopref.report.style import Picture
 
+STAGES = {"": ("before repair", style.GREY), "_after": ("after", style.BLUE)}  # by column ending
+
 
 def quality_figures(results: Results, limits: Mapping[str, float]) -> Iterator[Picture]:
-    """Each person's share of bad windows against the limit, and their spectrum."""
+    """Each person's share of bad windows and their spectrum, before and after the repair."""
     if (quality := results["decoding/quality"]).empty:
         return
     floor, spectra = room_below(list(quality["participant"])), results["decoding/spectra"]
-    figure = style.sheet(floor + 2.3)
+    figure, shown = style.sheet(floor + 2.3), stages(limits)
     shares, power = (style.place(figure, x, floor, w, 1.9) for x, w in ((0.7, 5.3), (6.8, 2.7)))
-    over = quality["bad_fraction"] > limits["max_bad_fraction"]
-    colours = np.where(over, style.RED, style.BLUE)
-    bars = shares.bar(range(len(quality)), quality["bad_fraction"], 0.6, color=colours)
-    if len(quality) <= 14:
-        shares.bar_label(bars, fmt="{:.0%}", size=8)
-    shares.axhline(limits["max_bad_fraction"], color=style.INK, ls="--", lw=0.8)
+    width = 0.7 / len(shown)
+    for number, (ending, (label, colour)) in enumerate(shown.items()):
+        places = np.arange(len(quality)) + width * (number + 0.5) - 0.35
+        bars = shares.bar(
+            places, quality[f"bad_fraction{ending}"], width, color=colour, label=label
+        )
+        if len(quality) <= 7:
+            shares.bar_label(bars, fmt="{:.0%}", size=8)
+        for _, own in spectra.groupby("participant"):
+            power.plot(own["hz"], decibels(own[f"power{ending}"]), color=colour, lw=0.8)
     label = f"windows over {limits['peak_to_peak_uv']:g} µV"
-    shares.set(title="Artifacts", ylim=(0, 1.1), ylabel=label)
+    shares.set(title="Artifacts", ylim=(0, 1.25), yticks=[0, 0.5, 1], ylabel=label)
     shares.yaxis.set_major_formatter(PercentFormatter(1))
     participant_axis(shares, list(quality["participant"]))
-
-    colour_of = dict(zip(quality["participant"], colours, strict=True))
-    for who, own in spectra.groupby("participant"):
-        dashes = "--" if colour_of[who] == style.RED else "-"
-        power.plot(own["hz"], decibels(own["power"]), dashes, color=colour_of[who], lw=0.8)
     spectrum_axes(power)
     caption = (
-        "Left: anyone above the dashed line is excluded, and the others keep every trial. Right: "
-        "each participant's median channel in the windows as they are decoded, so after "
-        "filtering. Those over the limit are red and dashed."
+        "Left: the share of each participant's windows in which some channel swings further than "
+        f"{limits['peak_to_peak_uv']:g} µV. Right: the spectrum of their median channel, after "
+        "filtering."
     )
+    if len(shown) > 1:
+        shares.legend(loc="upper right", ncols=2, fontsize=8, borderpad=0)
+        caption += " Grey is before the repair and blue is after it, as the decoders get them."
+    if limits["max_bad_fraction"] < 1:
+        shares.axhline(limits["max_bad_fraction"], color=style.INK, ls="--", lw=0.8)
+        caption += " Anyone whose grey bar passes the dashed line is excluded."
     data = {
-        "artifacts": quality[["participant", "bad_fraction"]],
-        "spectrum": spectra[["participant", "hz", "power"]],
+        "artifacts": quality[["participant", *(f"bad_fraction{ending}" for ending in shown)]],
+        "spectrum": spectra[["participant", "hz", *(f"power{ending}" for ending in shown)]],
     }
     yield Picture("artifacts", figure, caption, data)
+
+
+def stages(limits: Mapping[str, float]) -> dict[str, tuple[str, str]]:
+    """Those of `STAGES` that the settings give."""
+    return STAGES if limits["repair"] else {"": STAGES[""]}
 
 
 def decibels(power: Floats) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from robopref.core.errors import count, truncated_list
+from robopref.core.notes import VERDICTS
 from robopref.core.status import EXCLUDED, FAILED, INCLUDED
 from robopref.report.listing import Listing, listing
 from robopref.report.results import Results
@@ -16,11 +17,18 @@ def who_took_part(results: Results, limits: Mapping[str, float]) -> Iterator[str
     """How many are included, and who is not and why."""
     table = _everyone(results)
     yield _headcount(table)
-    if len(excluded := table[table["status"] == EXCLUDED]):
+    over = table["bad_fraction"] > limits["max_bad_fraction"]
+    if len(excluded := table[(table["status"] == EXCLUDED) & over]):
         shares = (f"{row.participant} ({row.bad_fraction:.0%})" for row in excluded.itertuples())
         yield (
             f"Excluded, as more than {100 * limits['max_bad_fraction']:g}% of their EEG windows "
             f"exceed {limits['peak_to_peak_uv']:g} µV: {truncated_list(shares, MOST_NAMES)}."
+        )
+    checks = results["decoding/checks"]
+    if len(undecoded := checks.loc[checks["verdict"] == VERDICTS["undecoded"], "participant"]):
+        yield (
+            "Not decoded, as too few of their EEG trials are usable and labelled: "
+            f"{truncated_list(undecoded, MOST_NAMES)}. Their buttons and answers are kept."
         )
     if len(failed := table[table["status"] == FAILED]) > MOST_REASONS:
         names = truncated_list(failed["participant"], MOST_NAMES)
@@ -59,6 +67,11 @@ def participant_tables(results: Results, notes: Sequence[str]) -> Iterator[Listi
         statements="Statements|.0f",
         observations="Videos seen|.0f",
         bad_fraction="Bad windows|.0%",
+        bad_fraction_after="After repair|.0%",
+        noisy_channels="Noisy channels",
+        agree_kept="Agreed, kept|.0f",
+        disagree_kept="Disagreed, kept|.0f",
+        rejected_statements="Rejected|.0f",
     )
     yield from listing(
         "Notes on the files", "check.txt", pd.DataFrame({"note": notes}), note="Note"

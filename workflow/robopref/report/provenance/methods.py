@@ -9,6 +9,7 @@ from robopref.core.methods import EEG_PAPER, SWARM_PAPER
 from robopref.core.status import included
 from robopref.group import verdicts
 from robopref.ranking.rankers import RANKERS
+from robopref.report.provenance.eeg import preprocessing
 from robopref.report.results import Results
 from robopref.report.wording import every
 
@@ -56,7 +57,7 @@ def methods(results: Results, settings: Settings, ready_epochs: int) -> list[str
     """A paragraph for each stage that ran. `ready_epochs` counts the people who brought those."""
     stages = [
         _general(results, settings),
-        _windows(results, settings, ready_epochs),
+        preprocessing(results, settings, ready_epochs),
         _decoding(results, settings),
         _ranking(results, settings),
         _video(results, settings["video"]),
@@ -78,38 +79,6 @@ def _general(results: Results, settings: Settings) -> Iterator[str]:
     yield (
         f"The {simulated}data{whose} were analysed with robopref {__version__} "
         f"(random seed {settings['seed']})."
-    )
-
-
-def _windows(results: Results, settings: Settings, ready_epochs: int) -> Iterator[str]:
-    if (quality := results["decoding/quality"]).empty:
-        return
-    eeg, limits = settings["eeg"], settings["artifacts"]
-    if ready_epochs < len(quality):
-        low, high = eeg["band_hz"]
-        yield f"EEG was band-passed from {low:g} to {high:g} Hz and resampled to 100 Hz."
-    if ready_epochs:
-        whose = f"of {count(ready_epochs, 'participant')}"
-        yield f"The ready-cut EEG epochs {whose} were not filtered or resampled again."
-    if eeg["scale"] != 1:
-        yield f"Samples were multiplied by {eeg['scale']:g}."
-    if quality["statements"].any():
-        yield (
-            "Statement windows ran for up to 1 s from the onset, less the mean of any baseline in "
-            "the 200 ms before."
-        )
-    if quality["observations"].any():
-        yield f"Observation windows were 2 s at the {eeg['observation_alignment']} of each video."
-    named = f", as were {every(eeg['exclude_channels'])}" if eeg["exclude_channels"] else ""
-    yield f"Flat channels and those marked as bad were dropped{named}."
-    if limits["max_bad_fraction"] >= 1:
-        yield "No participant or trial was excluded for artifacts."
-        return
-    over = (quality["bad_fraction"] > limits["max_bad_fraction"]).sum()
-    yield (
-        f"A participant was excluded if more than {100 * limits['max_bad_fraction']:g}% of their "
-        f"windows exceeded {limits['peak_to_peak_uv']:g} µV peak to peak in any channel ({over} of "
-        f"{len(quality)}); the others kept every trial."
     )
 
 

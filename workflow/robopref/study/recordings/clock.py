@@ -9,7 +9,7 @@ from scipy.ndimage import minimum_filter1d
 from robopref.core.arrays import Floats, Ints
 from robopref.core.errors import InputError
 
-LONGEST_FILLED_S = 0.05  # a longer gap is a break
+LONGEST_FILLED_S = 0.06  # a longer gap is a break
 RATE_TOLERANCE = 0.02
 KNOT_S = 10  # the stamps are smoothed over this long
 
