@@ -199,7 +199,7 @@ def test_a_later_response_needs_a_longer_window(tmp_path):
 
 
 def faulty_session():
-    """A noisy O1 and blinks. The last 20 statements have no button, so the decoder never saw them."""
+    """A noisy O1 and blinks. The last 20 statements have no button, and are not trained on."""
     raw = lab.oddball(trials=80, strength=14e-6)
     onsets = raw.annotations.onset
     data = blinking(raw, onsets[::3] + 0.6)

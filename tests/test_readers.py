@@ -264,7 +264,9 @@ def test_logs_meet_their_runs_by_evidence(runs, logs, expected):
 
 
 def log(**columns):
-    return pd.DataFrame({"item_a": "x", "item_b": "y", "better": "x", "agreed": 1} | columns, range(12))
+    return pd.DataFrame(
+        {"item_a": "x", "item_b": "y", "better": "x", "agreed": 1} | columns, range(12)
+    )
 
 
 def test_the_cure_for_logs_that_fit_either_run(tmp_path):

@@ -12,8 +12,8 @@ from robopref.eeg.repair.background import whitening
 
 NOISY_UV, NOISY_RATIO = 15.0, 4.0  # a channel's own part exceeds both; the ratio is to the median
 COMMON_UV = 12.0
-WHOLE_HEAD = 16  # channels
-ORDINARY_UV = 5.0
+WHOLE_HEAD, WHOLE_HEAD_UV = 16, 8.0  # from so many channels on, a smaller common signal counts
+ORDINARY_UV = 2.0  # what is left of a common signal
 
 
 def steady_repair(covariance: Floats, mend_reference: bool) -> tuple[Floats, list[int], bool]:
@@ -40,10 +40,12 @@ def _has_common_noise(covariance: Floats) -> bool:
     """Over a whole head, the brain's signals cancel in the mean of the channels. Over a few
     electrodes they do not, and only what the channels' differences cannot predict is noise.
     """
-    if len(covariance) < 2 or covariance.mean() < COMMON_UV**2:
+    common = covariance.mean()  # the variance of the channels' mean
+    if len(covariance) >= WHOLE_HEAD:
+        return bool(common > max(WHOLE_HEAD_UV**2, np.diag(covariance).mean() - common))
+    if len(covariance) < 2 or common < COMMON_UV**2:
         return False
-    own = 1 / np.linalg.norm(whitening(covariance)[0].sum(axis=1))
-    return bool(len(covariance) >= WHOLE_HEAD or own > COMMON_UV)
+    return bool(1 / np.linalg.norm(whitening(covariance)[0].sum(axis=1)) > COMMON_UV)
 
 
 def _turned_down(covariance: Floats, pattern: Floats, microvolts: float) -> Floats:

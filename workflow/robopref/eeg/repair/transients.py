@@ -16,7 +16,7 @@ SMALLEST_Z = 5.0  # against the background, over PEAK_S
 PEAK_S, GAIN_S = 0.1, 0.3
 KEPT_Z = 2.0  # a course is left alone while it is smaller than this
 MOST_AT_ONCE, MOST_RECURRING = 12, 3
-ALIKE = 0.9  # the cosine between two whitened patterns of one source
+ALIKE, SAME = 0.9, 0.985  # the cosine of whitened patterns: from one source; as good as equal
 FEWEST_RECURRENCES = 4
 
 
@@ -32,7 +32,7 @@ def recurring_patterns(
     sizes = np.linalg.norm(whitened := peaks @ whiten.T, axis=1)
     units = whitened / np.maximum(sizes, 1e-12)[:, None]
     free = (sizes > SMALLEST_Z) & (np.abs(peaks).max(axis=1) > SMALLEST_UV)
-    free &= np.abs(units @ _unit(whiten @ known)).max(axis=1) < 0.95
+    free &= np.abs(units @ _unit(whiten @ known)).max(axis=1) < SAME
     patterns: list[Floats] = []
     one_signed: list[bool] = []
     while free.any() and len(patterns) < MOST_RECURRING:
