@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from robopref.core.errors import Findings, InputError, count, truncated_list
+from robopref.core.errors import Findings, InputError, count, truncated_list, unreadable_as
 from robopref.core.ids import normalise_id
 from robopref.study.files import File, only_one
 from robopref.study.table_files import read_table
@@ -18,7 +18,8 @@ def read_features(files: Sequence[File], findings: Findings) -> pd.DataFrame:
     """The column `item` and one column for each feature; no rows if there is no usable file."""
     with findings.collecting():
         for file in only_one(files):
-            return features_of(read_table(file, "item"), findings)
+            with unreadable_as(file.name, "Save it again as CSV."):
+                return features_of(read_table(file, "item"), findings)
     return pd.DataFrame({"item": []}, dtype="str")
 
 

@@ -21,7 +21,7 @@ def read_scenes(files: Sequence[File], findings: Findings) -> dict[str, Scene]:
     scenes = {}
     for name, file in by_stem(files, findings).items():
         scenes[normalise_id(name)] = Scene()  # a faulty one is not also called missing
-        with findings.collecting():
+        with findings.collecting(), unreadable_as(file.name, "Compare it with the manual's."):
             scenes[normalise_id(name)] = _scene(read_yaml(file), file.name)
     return scenes
 
@@ -57,11 +57,14 @@ def _scene(content: Any, place: str) -> Scene:
 
 def _obstacle(content: Any, place: str) -> Obstacle:
     given = _keys(content, OBJECT_KEYS, place)
-    return Obstacle(
+    obstacle = Obstacle(
         _point(given.get("position"), f"{place}, position"),
         _point(given.get("size", [0, 0, 0]), f"{place}, size"),
         _length(given.get("radius", 0), f"{place}, radius"),
     )
+    if obstacle.radius < 0 or (obstacle.size < 0).any():
+        raise InputError(place, "has a negative size", "Give its radius or its sides, in metres.")
+    return obstacle
 
 
 def _keys(content: Any, allowed: Sequence[str], place: str) -> Mapping[str, Any]:
@@ -70,7 +73,7 @@ def _keys(content: Any, allowed: Sequence[str], place: str) -> Mapping[str, Any]
             place, "is not made of `key: value` lines", f"Use the keys {truncated_list(allowed)}."
         )
     for key in content.keys() - set(allowed):
-        cure = f"{suggest(key, allowed)}The keys are {truncated_list(allowed)}."
+        cure = f"{suggest(str(key), allowed)}The keys are {truncated_list(allowed)}."
         raise InputError(place, f"the key '{key}' is unknown", cure)
     return content
 
