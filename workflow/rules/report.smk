@@ -24,12 +24,19 @@ rule write_report:
         previews=plan.if_planned(rules.preview_videos.output.previews),
         tables=list(plan.tables().values()),
     output:
-        page=report(step.result("report.html"), "../report/page.rst", category="Report"),
+        page=report(
+            step.result("report.html"),
+            "../report/page.rst",
+            category="Findings",
+            labels={"page": "The report"},
+        ),
         figures=report(
             directory(step.work("figures")),
             "../report/figure.rst",
             category="{section}",
-            patterns=["{section}/{name}.svg"],
+            subcategory="Figures",
+            labels={"figure": "{figure}", "of": "{of}"},
+            patterns=["{section}/{figure}/{of}/{name}.svg"],
         ),
         captions=step.result("figures/captions.txt"),
         summary=step.work("summary.txt"),

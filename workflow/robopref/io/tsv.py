@@ -20,6 +20,16 @@ NUMBER = r"[+-][0-9]+(?:\.[0-9]+)?"
 
 def write(path: str | Path, table: pd.DataFrame, separator: str = "\t") -> None:
     """Write any table, such as a figure's. Missing numbers and empty text become `n/a`."""
+    with writing(path) as partial:
+        _to_csv(table, partial, separator)
+
+
+def text(table: pd.DataFrame) -> str:
+    """What `write` would put into the file."""
+    return str(_to_csv(table, None, "\t"))
+
+
+def _to_csv(table: pd.DataFrame, path: Path | None, separator: str) -> object:
     safe = table.copy()
     for name, column in table.items():
         if pd.api.types.is_float_dtype(column):
@@ -27,10 +37,9 @@ def write(path: str | Path, table: pd.DataFrame, separator: str = "\t") -> None:
         elif not pd.api.types.is_numeric_dtype(column):
             safe[name] = _as_text(column.astype("str")).replace("", None)
     safe.columns = _as_text(pd.Series(table.columns, dtype="str"))
-    with writing(path) as partial:
-        safe.to_csv(
-            partial, sep=separator, index=False, na_rep=NOT_APPLICABLE, float_format="%.10g"
-        )
+    return safe.to_csv(
+        path, sep=separator, index=False, na_rep=NOT_APPLICABLE, float_format="%.10g"
+    )
 
 
 def write_tables(

@@ -1,10 +1,9 @@
-"""Drawing the figures into files, several at once."""
+"""Drawing the figures, several at once."""
 
-import html
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from robopref.core.parallel import in_parallel
 from robopref.io import tsv
@@ -15,27 +14,39 @@ Task = Callable[[], Iterable[Drawing]]
 
 @dataclass(frozen=True)
 class Drawn:
-    """A figure's SVG file. Its table and its caption lie beside it, as .tsv and .html."""
+    """A finished figure, with the text of its SVG file and of its table."""
 
-    path: Path
+    name: str
     caption: str
     choice: str
+    svg: str
+    table: str
+
+    @property
+    def title(self) -> str:
+        """The caption's first sentence."""
+        return re.split(r"(?<=[.?])(?<!et al\.) ", self.caption, maxsplit=1)[0]
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """By their suffixes."""
+        return {".svg": self.svg.encode(), ".tsv": self.table.encode()}
 
 
-def draw(tasks: Sequence[tuple[Task, Path]], simulated: bool, processes: int) -> list[list[Drawn]]:
-    """Run each task, and write its pictures into its folder."""
+def draw(tasks: Sequence[Task], simulated: bool, processes: int) -> list[list[Drawn]]:
+    """The figures of each task."""
     with look():
-        return in_parallel(
-            (partial(_draw, *task, simulated) for task in tasks), processes, "figures"
+        return in_parallel((partial(_draw, t, simulated) for t in tasks), processes, "figures")
+
+
+def _draw(task: Task, simulated: bool) -> list[Drawn]:
+    return [
+        Drawn(
+            picture.name,
+            picture.caption,
+            picture.choice,
+            picture.svg(simulated).decode(),
+            tsv.text(picture.table()),
         )
-
-
-def _draw(task: Task, folder: Path, simulated: bool) -> list[Drawn]:
-    drawn = []
-    for picture in task():
-        path = folder / f"{picture.name}.svg"
-        tsv.write(path.with_suffix(".tsv"), picture.table())
-        path.write_bytes(picture.svg(simulated))
-        path.with_suffix(".html").write_text(f"<p>{html.escape(picture.caption)}</p>", "utf-8")
-        drawn.append(Drawn(path, picture.caption, picture.choice))
-    return drawn
+        for picture in task()
+    ]

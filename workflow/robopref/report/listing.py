@@ -3,17 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
-from robopref.report.style import DECODERS, FEEDBACK, RANKERS
+from robopref.report.style import DECODERS, FEEDBACK, MOST_BLOCKS, RANKERS
 
-MOST_ROWS, MOST_OPEN_ROWS = 100, 20
+MOST_ROWS, ROWS_A_BLOCK = 100, 20
+KEYS = {"block": "block", "participant": "person"}  # the columns that a reader can choose by
 WORDS = {"feedback": FEEDBACK, "decoder": DECODERS, "ranker": RANKERS}
 
 
 @dataclass
 class Listing:
-    """A table ready for the page. A long one is folded, and a very long one cut."""
+    """A table ready for the page. A long one is cut."""
 
     title: str
     file: str
@@ -22,30 +24,40 @@ class Listing:
     rows: list[list[str]]
     total: int
     folded: bool = field(default=False, kw_only=True)  # detail, which few readers want
+    keys: dict[str, list[str]] = field(default_factory=dict, kw_only=True)  # of each row
 
     @property
-    def open(self) -> bool:
-        """Whether it is short enough to show unasked."""
-        return self.total <= MOST_OPEN_ROWS and not self.folded
+    def by_block(self) -> bool:
+        """Whether it has several blocks with several rows, so that choosing one narrows it."""
+        return 1 < len(set(blocks := self.keys.get("block", []))) < len(blocks)
 
 
 def listing(
     title: str, file: str, table: pd.DataFrame, most: int = MOST_ROWS, /, **columns: str
 ) -> Iterator[Listing]:
     """The table, if it has rows. Each keyword gives a column its "heading" or "heading|format"."""
-    shown = {}
+    shown, kept = {}, _first_rows(table, most)
     for name, spec in columns.items() if len(table) else ():
         heading, _, pattern = spec.partition("|")
-        cells = table[name].head(most).replace(WORDS.get(name, {}))
+        cells = kept[name].replace(WORDS.get(name, {}))
         if (texts := ["" if pd.isna(cell) else format(cell, pattern) for cell in cells]) and any(
             texts
         ):
             shown[heading, bool(pattern)] = texts
     if shown:
         rows = [list(row) for row in zip(*shown.values(), strict=True)]
-        yield Listing(
-            title, file, [key[0] for key in shown], [key[1] for key in shown], rows, len(table)
-        )
+        headings, numeric = map(list, zip(*shown, strict=True))
+        keys = {key: list(kept[name].fillna("")) for name, key in KEYS.items() if name in kept}
+        yield Listing(title, file, headings, numeric, rows, len(table), keys=keys)
+
+
+def _first_rows(table: pd.DataFrame, most: int) -> pd.DataFrame:
+    """And the first few of each block, for the reader who chooses it."""
+    kept = np.arange(len(table)) < most
+    if "block" in table:
+        blocks = table.groupby("block", sort=False)
+        kept |= ((blocks.cumcount() < ROWS_A_BLOCK) & (blocks.ngroup() < MOST_BLOCKS)).to_numpy()
+    return table[kept]
 
 
 def folded(listings: Iterable[Listing]) -> Iterator[Listing]:

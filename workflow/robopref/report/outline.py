@@ -58,7 +58,10 @@ BY_CONSTRUCTION = (
 
 @dataclass
 class Gallery:
-    """Figures of one kind, one for each participant or block. The reader picks among them."""
+    """Figures of one kind, one for each "person" or "block", of which the reader chooses one.
+
+    Those `of` anything else are folded away together.
+    """
 
     of: str
     tasks: list[Task]
@@ -112,7 +115,7 @@ def sections(
         Section(
             "quality",
             "Data quality",
-            [partial(quality_figures, results, limits), Gallery("participant", sheets)],
+            [partial(quality_figures, results, limits), Gallery("person", sheets)],
             participant_tables(results, notes),
             needs=needs["EEG decoding"],
             lacks={"The quality of the EEG": needs["EEG decoding"]},
@@ -154,7 +157,7 @@ def sections(
                 *of(held_out_figures),
                 *(each(mapped, kind) for kind in (centre_figures, slab_figures, team_figures)),
                 *of(agreement_figures),
-                each(mapped[:1], polytope_figures),
+                *(partial(polytope_figures, results, block) for block in mapped[:1]),
             ],
             group_tables(results),
             group_text.caveats(results),

@@ -22,6 +22,11 @@ VERDICTS = {
     verdicts.NOTHING: "explains nothing",
     verdicts.UNTESTED: "untested",
 }
+REGIONS = {
+    "bounded": "answers enclose a region",
+    "unbounded": "answers leave the region open",
+    "inconsistent": "no point fits all answers",
+}
 UNIT = "item radii"  # the items' root-mean-square distance from their centre
 MERIT = (verdicts.PERSONAL, verdicts.SHARED, verdicts.WEAK, verdicts.UNTESTED, verdicts.NOTHING)
 

@@ -65,7 +65,7 @@ def sheet_figures(results: Results, who: str, limits: Mapping[str, float]) -> It
             " The pattern is what the ensemble takes for disagreement: red follows the curve, and "
             "blue mirrors it. Weight only at the front suggests the eyes."
         )
-    yield Picture(style.file_name("participant", who), figure, caption, own, f"{who} ({status})")
+    yield Picture(style.file_name("participant", who), figure, caption, own, who)
 
 
 def _facts(quality: Any, own: Mapping[str, pd.DataFrame]) -> str:

@@ -32,4 +32,4 @@ def winning_clips(results: Results) -> Iterator[Clip]:
         if movie := movies.get(normalise_id(item)):
             movie = movie if len(movie) <= room else b""
             room -= len(movie)
-            yield Clip(item, blocks if len(results.leads) > 1 else [], movie, item not in unclear)
+            yield Clip(item, blocks, movie, item not in unclear)

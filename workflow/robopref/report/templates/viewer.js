@@ -1,7 +1,5 @@
 // One person's ranking, preference graph and polytope, drawn from the page's data.
-const data = JSON.parse(document.getElementById("data").textContent);
 const { blue, orange, red, sky, grey, ink } = data.colours;
-const MOST_OPTIONS = 500;
 const MOST_BISECTORS = 200;
 
 function add(parent, tag, attributes, text = "") {
@@ -13,8 +11,6 @@ function add(parent, tag, attributes, text = "") {
 
 const write = (parent, x, y, text, look = {}) => add(parent, "text", { x, y, ...look }, text);
 const dot = (first, second) => first.reduce((sum, value, axis) => sum + value * second[axis], 0);
-const short = (name, most) =>
-  name.length > most ? `${name.slice(0, most / 2 - 1)}…${name.slice(-most / 2)}` : name;
 const [BOLD, MIDDLE, END] = [{ "font-weight": "bold" }, { "text-anchor": "middle" }, { "text-anchor": "end" }];
 
 function edgesOf(block, person) {
@@ -32,8 +28,8 @@ function drawRanking(svg, block, ranking, edges) {
   const rows = new Map(ranking.map(([item], row) => [item, top + step * (row + 0.5)]));
   const across = (rank) => left + (width * (rank - 1)) / (block.items.length - 1);
   const bottom = top + step * ranking.length;
-  write(svg, 5, 82, "Ranking and preference graph", BOLD);
-  write(svg, 497, 82, "best", { ...BOLD, ...END });
+  write(svg, 5, 82, "Their ranking, and their answers", BOLD);
+  write(svg, 497, 82, "chance of best", { ...BOLD, ...END });
   for (const { winner, loser, missed } of edges) {
     if (!rows.has(winner) || !rows.has(loser)) continue;
     const [from, to, colour] = [rows.get(winner), rows.get(loser), missed ? orange : blue];
@@ -46,7 +42,7 @@ function drawRanking(svg, block, ranking, edges) {
   ranking.forEach(([item, low, high, best], row) => {
     const y = rows.get(item);
     write(svg, 5, y + 4, row + 1, BOLD);
-    add(write(svg, 26, y + 4, short(block.items[item], 22)), "title", {}, block.items[item]);
+    add(write(svg, 26, y + 4, block.labels[item]), "title", {}, block.items[item]);
     add(svg, "circle", { cx: spine, cy: y, r: 3.5 });
     const bar = { stroke: sky, "stroke-width": 6, "stroke-linecap": "round" };
     add(svg, "line", { x1: across(low), x2: across(high), y1: y, y2: y, ...bar });
@@ -108,55 +104,51 @@ function drawPolytope(svg, block, person, ranking, edges) {
     write(svg, left + x, top + side + 15, value, MIDDLE);
     write(svg, left - 5, top + y + 4, value, END);
   }
-  write(svg, left, 82, "Polytope, with items by their rank", BOLD);
+  write(svg, left, 82, "Where their ideal point can lie", BOLD);
   write(svg, left + side / 2, top + side + 33, "first axis (item radii)", MIDDLE);
   write(svg, 0, 0, "second axis (item radii)", { ...MIDDLE, transform: `translate(${left - 34},${top + side / 2}) rotate(-90)` });
 }
 
 function drawPerson(svg, block, person) {
   const [ranking, edges] = [block.ranking[person], edgesOf(block, person)];
-  const facts = [`Region: ${block.region[person]}`];
-  for (const [name, digits] of Object.entries({ distinctiveness: 2, radius: 2, cycles: 0, team: 0, trust: 0 })) {
+  const facts = [data.regions[block.region[person]]];
+  for (const [name, digits] of Object.entries({ distinctiveness: 2, cycles: 0, team: 0, trust: 0 })) {
     if (block[name][person] !== null) facts.push(`${name}: ${block[name][person].toFixed(digits)}`);
   }
   svg.replaceChildren();
   const page = add(svg, "g", { fill: ink, "font-size": 12, "font-family": "DejaVu Sans, Helvetica, Arial, sans-serif" });
-  write(page, 5, 18, `${short(block.participant[person], 32)} · ${block.title}`, { ...BOLD, "font-size": 14.5, class: "who" });
-  write(page, 5, 37, `${facts.join(", ")}.`);
+  const title = write(page, 5, 18, `${block.participant[person]} · ${block.title}`, { ...BOLD, class: "who" });
+  title.setAttribute("font-size", Math.min(14.5, 1400 / title.textContent.length));
+  write(page, 5, 37, `${facts.join("; ")}.`);
   write(page, 5, 54, block.warning);
   if (data.simulated) write(page, 955, 37, "SIMULATED DATA", { ...BOLD, ...END, fill: red, "font-size": 11 });
   drawRanking(page, block, ranking, edges);
   drawPolytope(page, block, person, ranking, edges);
 }
 
-function startViewer(viewer) {
-  const [blocks, find, people, tally, save] = ["block", "find", "person", "count", "save"].map((name) =>
-    document.getElementById(`viewer-${name}`),
-  );
-  const svg = viewer.querySelector("svg");
-  const block = () => data.blocks[blocks.selectedIndex];
-  const draw = () => (people.length ? drawPerson(svg, block(), Number(people.value)) : svg.replaceChildren());
-  const list = () => {
-    const { participant: names, total } = block();
-    const wanted = find.value.trim().toLowerCase();
-    const found = [...names.keys()].filter((person) => names[person].toLowerCase().includes(wanted));
-    found.sort((a, b) => (names[b].toLowerCase() === wanted) - (names[a].toLowerCase() === wanted));
-    people.replaceChildren(...found.slice(0, MOST_OPTIONS).map((person) => new Option(names[person], person)));
-    tally.textContent = `${people.length.toLocaleString("en")} of ${total.toLocaleString("en")} listed`;
-    if (names.length < total) tally.textContent += `; the page holds the ${names.length.toLocaleString("en")} most distinctive`;
-    draw();
-  };
-  blocks.addEventListener("change", list);
-  find.addEventListener("input", list);
-  people.addEventListener("change", draw);
-  stepThrough(viewer, people);
-  save.addEventListener("click", () => {
-    const link = document.createElement("a");
-    link.href = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`;
-    link.download = "polytope.svg";
-    link.click();
-  });
-  list();
+/** With no block chosen, the first that has the person; with no person chosen, the block's first. */
+function showViewer(choice) {
+  const viewer = document.getElementById("viewer");
+  const theirs = data.viewer.filter(({ participant }) => !choice.person || participant.includes(choice.person));
+  const block = theirs.find(({ name }) => !choice.block || name === choice.block);
+  const note = viewer.querySelector(".absent");
+  viewer.querySelector("figure").hidden = document.getElementById("viewer-save").disabled = !block;
+  if (!block) {
+    const whose = [choice.person, choice.block].filter(Boolean).join(" in ");
+    const reason = doubtAbout(choice) || `This page has no ranking and map for ${whose}.`;
+    viewer.querySelector("svg").replaceChildren();
+    return explain(note, `${reason} There is nothing to draw or save.`, theirs.length ? { block: theirs[0].name } : null);
+  }
+  const person = Math.max(0, block.participant.indexOf(choice.person));
+  const name = ["person", block.participant[person], block.name].join("-").replace(/[^\p{L}\p{N}_-]+/gu, "_");
+  viewer.dataset.file = `${name.slice(0, 120)}.svg`;
+  explain(note, "");
+  drawPerson(viewer.querySelector("svg"), block, person);
 }
 
-if (data.blocks.length) startViewer(document.getElementById("viewer"));
+function saveViewer() {
+  const viewer = document.getElementById("viewer");
+  const drawing = new XMLSerializer().serializeToString(viewer.querySelector("svg"));
+  const href = `data:image/svg+xml,${encodeURIComponent(drawing)}`;
+  Object.assign(document.createElement("a"), { href, download: viewer.dataset.file }).click();
+}
