@@ -9,6 +9,7 @@ dependencies:
   - cvxpy-base=1.9.2
   - edfio=0.4.17
   - eeglabio=0.1.3
+  - geckodriver=0.37.1
   - highspy=1.15.1
   - jinja2=3.1.6
   - jsonschema=4.26.0
@@ -35,6 +36,7 @@ dependencies:
   - safetensors=0.8.0
   - scikit-learn=1.9.1
   - scipy=1.18.1
+  - selenium=4.51.0
   - torchvision=0.28.0
   - pip=26.2.1
   - pip:

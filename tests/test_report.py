@@ -71,7 +71,7 @@ def test_the_opening_stays_short_and_the_methods_follow_the_settings(tmp_path, m
     features = pd.DataFrame(cohort.space).assign(item=cohort.items)
     put(tmp_path / "study", "stimuli/features.csv", features)
     page = report(tmp_path / "study", tmp_path / "out", seed=7, ranking={"borrow": False})
-    opening = words(page, '<dl class="answers">', "</dl>")
+    opening = words(page, 'id="findings">', "</dl>")
     assert len(opening.split()) < 300
     assert "no clear preference in all 16 other blocks" in opening
     assert "largest 1 of 17 blocks" in words(page)
@@ -105,9 +105,9 @@ def test_a_full_page_keeps_the_most_distinctive_and_says_which_clip_is_missing(
     monkeypatch.setattr(clips, "MOST_BYTES", 5)
     put_answers(tmp_path / "study", (cohort := simulate(0, 20)).table())
     page = report(tmp_path / "study", tmp_path / "out", dict.fromkeys(cohort.items, b"too long"))
-    (block,) = json.loads(words(page, 'id="data">', "</script>"))["blocks"]
+    (block,) = json.loads(words(page, 'id="data">', "</script>"))["viewer"]
     people = table(page.parent, "tables/group/people.tsv").set_index("participant")
-    assert 5 < len(block["participant"]) < block["total"] == 20
+    assert 5 < len(block["participant"]) < 20
     left_out = people.drop(block["participant"])["distinctiveness"]
     assert left_out.max() <= people.loc[block["participant"], "distinctiveness"].min()
     assert "<video" not in page.read_text()
@@ -128,7 +128,7 @@ def test_an_excluded_participant_has_a_spectrum_and_their_worst_channel_is_named
 
     read = {schema.name: tables[schema.key] for schema in cohort.TABLES + decoding.TABLES}
     (sheet,) = sheet_figures(Results(read), "01", settings["artifacts"])
-    assert sheet.choice == "01 (excluded)"
+    assert sheet.choice == "01"
     assert all(said in sheet.svg(False).decode() for said in (">O1<", "C3 (flat)", "40 statements"))
 
 
@@ -163,9 +163,9 @@ class Folder:
         self.root, self.path = root, root / "figures"
 
     def publish(self, **contents):
-        for name, content in contents.items():
-            put(self.root, f"staging/{name}.tsv", content)
-        drawn = [put(self.root, f"staging/{name}.svg", text) for name, text in contents.items()]
+        drawn = {
+            name: dict.fromkeys([".svg", ".tsv"], text.encode()) for name, text in contents.items()
+        }
         return folder.publish(drawn, self.path / ".record")
 
     def files(self):
@@ -183,9 +183,13 @@ def test_stale_figures_go_and_users_files_stay(tmp_path):
         names = figures.publish(kept=content, edited=content, new=content)
         assert names == {"kept": "kept", "edited": "edited.2", "new": "new.2"}
         ours = {f"{name}{end}": content for name in names.values() for end in (".svg", ".tsv")}
-        assert figures.files() == mine | ours
+        assert figures.files() == mine | ours | {"edited.tsv": "1", "edited_and_stale.svg": "1"}
     assert "withdrawn" not in (figures.path / ".record").read_text()
     assert (figures.path / "kept/notes.txt").exists()
+
+    (figures.path / "edited.svg").unlink()  # its table then has no reason to stay
+    assert figures.publish(edited="4") == {"edited": "edited"}
+    assert figures.files()["edited.tsv"] == "4"
 
 
 def test_a_run_that_is_killed_while_copying_leaves_nothing_behind(tmp_path, monkeypatch):

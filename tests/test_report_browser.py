@@ -1,5 +1,6 @@
 """The page as a reader meets it. `browser.opened` also fails on any error or request."""
 
+import time
 from xml.etree import ElementTree
 
 import numpy as np
@@ -32,29 +33,82 @@ def page(tmp_path_factory):
 
 
 def pick(shown, who):
-    shown.fill("#viewer-find", who)
-    assert shown.locator("#viewer .who").text_content().startswith(f"{who} ·")
+    shown.fill("#choose-person", who)
+    shown.press("#choose-person", "Enter")
+
+
+def until(shown, expression, expected):
+    """The page answers a change of its address a moment later."""
+    deadline = time.monotonic() + 10
+    while (found := shown.evaluate(expression)) != expected and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert found == expected, shown.evaluate("location.hash")
+
+
+VISIBLE = "[...document.querySelectorAll('{}')].filter(part => part.checkVisibility())"
+DRAWN = "document.querySelector('#viewer .who')?.textContent.split(' · ')[0] ?? null"
+GALLERY_BLOCKS = (
+    f"[...new Set({VISIBLE.format('[data-of=block]:not(.clips) figure')}"
+    ".map(figure => JSON.parse(figure.dataset.names)[0]))]"
+)
+TABLE_BLOCKS = (
+    f"[...new Set({VISIBLE.format('[data-by-block] tbody tr')}.map(row => row.dataset.block))]"
+)
 
 
 @pytest.mark.xdist_group("page")
-def test_pickers_step_wrap_and_show_all(page):
+@pytest.mark.parametrize("opened", [browser.opened, browser.in_firefox])
+def test_one_choice_drives_the_page_and_survives_leaving_it(page, opened, tmp_path):
+    elsewhere = lab.put(tmp_path, "elsewhere.html", "<p>Elsewhere</p>")
+    with opened(page, elsewhere=elsewhere, viewport={"width": 390, "height": 800}) as shown:
+        until(shown, GALLERY_BLOCKS, BLOCKS[:1])
+        shown.click("[aria-label='Next block']")
+        shown.click("[aria-label='Next block']")
+        until(shown, GALLERY_BLOCKS, BLOCKS[1:])
+        until(shown, TABLE_BLOCKS, BLOCKS[1:])
+        for who in (PEOPLE[0], PEOPLE[3]):
+            pick(shown, who)
+            until(shown, DRAWN, who)
+        shown.click("nav a[data-at=methods]")
+        until(shown, "document.querySelector('nav').getBoundingClientRect().top", 0)
+        assert 0 < shown.evaluate("methods.getBoundingClientRect().top") < 200
+
+        shown.goto(elsewhere.as_uri())
+        shown.go_back()
+        until(shown, DRAWN, PEOPLE[3])
+        until(shown, "document.getElementById('choose-person').value", PEOPLE[3])
+        until(shown, GALLERY_BLOCKS, BLOCKS[1:])
+        name, saved = browser.saved(shown, "#viewer-save")
+        assert name == "person-張_李-a_b.svg"
+        words = "".join(ElementTree.fromstring(saved).itertext())
+        assert all(said in words for said in (PEOPLE[3], BLOCKS[1], "SIMULATED DATA"))
+        shown.go_back()
+        shown.go_back()
+        until(shown, DRAWN, PEOPLE[0])
+
+        pick(shown, "nobody")
+        until(shown, DRAWN, None)
+        assert shown.evaluate("document.getElementById('viewer-save').disabled")
+        assert "no participant called “nobody”" in shown.evaluate("viewer.innerText")
+
+        # On a phone, only a figure's own frame scrolls sideways, and its text keeps its size.
+        assert shown.evaluate("document.documentElement.scrollWidth") <= 390
+        assert min(shown.evaluate(f"{VISIBLE.format('img')}.map(image => image.width)")) >= 960
+
+
+@pytest.mark.xdist_group("page")
+def test_print_has_the_chosen_figures_and_no_bare_heading(page):
     with browser.opened(page) as shown:
-        gallery = shown.locator("#preferences [data-of=block]")
-        visible = gallery.locator("figure:visible img")
-        assert gallery.locator("option").all_text_contents() == BLOCKS
-        for button, block in (("Next", 1), ("Next", 0), ("Previous", 1)):
-            gallery.get_by_label(f"{button} block").click()
-            assert visible.get_attribute("alt").startswith(BLOCKS[block])
-        gallery.get_by_label("show all").check()
-        assert visible.count() == 2
-        gallery.locator("select").select_option(index=0)
-        assert visible.get_attribute("alt").startswith(BLOCKS[0])
         shown.click("#select-methods")
         assert "Bradley-Terry" in shown.evaluate("getSelection().toString()")
-
+        shown.select_option("#choose-block", BLOCKS[1])
         shown.emulate_media(media="print")
-        assert visible.count() == 2
-        assert not shown.locator(".controls:visible").count()
+        until(shown, GALLERY_BLOCKS, BLOCKS[1:])
+        assert shown.locator("summary:visible").count() == shown.locator("table:visible").count()
+        assert not shown.locator("nav:visible, button:visible").count()
+        shown.emulate_media(media="screen")
+        shown.get_by_label("Show all").first.check()
+        until(shown, GALLERY_BLOCKS, BLOCKS)
 
 
 @pytest.mark.xdist_group("page")
@@ -62,12 +116,12 @@ def test_the_viewer_draws_each_persons_own_polytope(page):
     people = table(page.parent, "tables/group/people.tsv").query("block == @BLOCKS[1]")
     assert {"inconsistent", "bounded"} <= set(people["region"])
     with browser.opened(page) as shown:
-        shown.select_option("#viewer-block", index=1)
+        shown.select_option("#choose-block", BLOCKS[1])
         for row in people.itertuples():
             pick(shown, row.participant)
-            assert f"distinctiveness: {row.distinctiveness:.2f}" in shown.text_content(
-                "#viewer svg"
-            )
+            until(shown, DRAWN, row.participant)
+            facts = shown.text_content("#viewer svg")
+            assert f"distinctiveness: {row.distinctiveness:.2f}" in facts
             inside, area = shown.evaluate("""() => {
                 const [region, cross] = [".region", ".centre"].map(s => document.querySelector(s));
                 const [at, box] = [cross.getBBox(), region.getBBox()];
@@ -75,20 +129,13 @@ def test_the_viewer_draws_each_persons_own_polytope(page):
                 return [region.isPointInFill(centre), box.width * box.height];
             }""")
             assert area < 0.1 if row.region == "inconsistent" else inside
-        with shown.expect_download() as download:
-            shown.click("#viewer-save")
-        saved = "".join(ElementTree.parse(download.value.path()).getroot().itertext())
-        assert all(words in saved for words in (row.participant, "SIMULATED DATA"))
-        shown.fill("#viewer-find", "nobody")
-        shown.get_by_label("Next person").click()
-        assert shown.inner_text("#viewer-count") == "0 of 12 listed"
 
 
 @pytest.mark.xdist_group("page")
 def test_names_stay_text_and_the_winner_plays(page):
     ranks = table(page.parent, "tables/ranking/ranks.tsv").query("ranker == 'bayes' and rank == 1")
     with browser.opened(page) as shown:
-        assert set(PEOPLE) <= set(shown.locator("#viewer-person option").all_text_contents())
+        assert set(PEOPLE) <= set(shown.locator("#choose-people option").all_text_contents())
         assert set(shown.locator("#viewer svg title").all_text_contents()) == set(ITEMS)
         assert not shown.locator("#x, img[onerror]").count()
         assert shown.locator("script").count() == 2
@@ -116,6 +163,6 @@ def test_ten_thousand_respondents(tmp_path):
     page = report(tmp_path / "study", tmp_path / "out")
     assert page.stat().st_size < 5e6
     with browser.opened(page) as shown:
-        assert shown.inner_text("#viewer-count") == "500 of 10,000 listed"
         assert shown.locator("*").count() < 5000
-        pick(shown, "p009999")
+        pick(shown, "9999")
+        until(shown, DRAWN, "p009999")

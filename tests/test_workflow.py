@@ -105,13 +105,16 @@ def test_the_demo_gives_every_rule_work(tmp_path):
         for words in ("extract_features", "Bradley-Terry", "runtime", '"Data quality"')
     )
     assert all(figure.name in provenance for figure in figures)
+    assert '"the whole study"' in provenance  # a label, where the file's path would stand
     assert "in five chronological folds" in provenance  # a figure's own caption
     assert "holds the results of the simulated demo" in snakemake(
         tmp_path, results / "study", results, ok=False
     )
     with browser.opened(results / "report.html") as shown:
-        sheets = shown.locator("[data-of=participant]")
-        sheets.locator("select").select_option(index=1)
+        sheets = shown.locator("[data-of=person]").first
+        shown.fill("#choose-person", "sim02")
+        shown.press("#choose-person", "Enter")
+        sheets.get_by_alt_text("sim02: ").wait_for()
         assert "participant-sim02.svg" in sheets.locator("figure:visible").inner_text()
 
 

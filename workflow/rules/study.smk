@@ -30,7 +30,13 @@ rule check_study:
         plan.made_by_jobs(step.files),
     output:
         **step.tables,
-        check=report(step.result("check.txt"), "../report/check.rst", category="Data quality"),
+        check=report(
+            step.result("check.txt"),
+            "../report/check.rst",
+            category="Data quality",
+            subcategory="Files",
+            labels={"file": "The check of the study"},
+        ),
         study=step.work("study.npz"),
         receipt=step.receipt,
     log:

@@ -49,7 +49,7 @@ def draw_exhibits(
 
 
 def write_labelled(exhibits: Mapping[str, Sequence[Exhibit]], folder: Path) -> None:
-    """Each figure as SECTION/FIGURE/OF/NAME.svg beside its caption: Snakemake's labels are paths."""
+    """Each figure as SECTION/FIGURE/OF/NAME.svg with its caption: Snakemake labels by path."""
     for section, own in exhibits.items():
         for exhibit in own:
             choices = style.labels((drawing.choice for drawing in exhibit.drawings), MOST_LABEL)

@@ -71,7 +71,9 @@ def render(
         simulated=settings["simulated"],
         answers=opening,
         favourites=other_favourites(results),
-        sections=[(section, exhibits[section.title], list(section.listings)) for section in outline],
+        sections=[
+            (section, exhibits[section.title], list(section.listings)) for section in outline
+        ],
         names=names,
         clips=list(winning_clips(results)),
         data=data,
@@ -83,9 +85,7 @@ def render(
         script_hash=base64(hashlib.sha256(script.encode()).digest()),
     )
     marked = "Simulated data. " * settings["simulated"]
-    captions = (
-        f"{names[d.name]}.svg (Figure {n})\n{marked}{d.caption}\n" for n, d in drawings
-    )
+    captions = (f"{names[d.name]}.svg (Figure {n})\n{marked}{d.caption}\n" for n, d in drawings)
     files = [record.with_name(names[d.name] + end) for _, d in drawings for end in d.files]
     return Rendered(page, "\n".join(captions), files)
 

@@ -105,15 +105,21 @@ function step(key, by) {
   choose({ [key]: names.at(place < 0 ? Math.min(by, 0) : (place + by) % names.length) });
 }
 
+/** The closest ID or, if none contains the text, the text itself: the page then says so. */
+function choosePerson() {
+  const text = personPicker.value.trim();
+  personPicker.value = text && (matching(text)[0] ?? text);
+  if (personPicker.value !== chosen().person) choose({ person: personPicker.value });
+}
+
 function start() {
   document.body.classList.add("scripted");
   blockPicker.addEventListener("change", () => choose({ block: blockPicker.value }));
-  personPicker.addEventListener("input", () => suggest(personPicker.value.trim()));
-  personPicker.addEventListener("change", () => {
-    const text = personPicker.value.trim();
-    personPicker.value = text && (matching(text)[0] ?? text);
-    choose({ person: personPicker.value });
-  });
+  personPicker.addEventListener("change", choosePerson);
+  personPicker.addEventListener("keyup", ({ key }) => key === "Enter" && choosePerson()); // Firefox's list takes the keydown
+  personPicker.addEventListener("input", ({ inputType }) =>
+    inputType && inputType !== "insertReplacementText" ? suggest(personPicker.value.trim()) : choosePerson(),
+  );
   for (const button of all("[data-step]")) {
     button.addEventListener("click", () => step(button.dataset.key, Number(button.dataset.step)));
   }
