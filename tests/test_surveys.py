@@ -66,8 +66,8 @@ def test_layouts(tmp_path, layout):
         ["R_b", "all", "herding", "line", 0.5],
     ]
     assert trust_scores(checked.ratings)["trust"].tolist() == [80, 20]
-    previews = "2 previews, " * layout.startswith("qualtrics")
-    assert checked.findings.notes == [f"responses/export.csv: left out {previews}1 empty response."]
+    assert ("left out 2 rows marked as preview" in check_text(checked)) == ("qualtrics" in layout)
+    assert "left out 1 empty response" in check_text(checked)
     assert not any(
         secret in repr(vars(checked)) + check_text(checked) for secret in PRIVATE.split(",")
     )

@@ -128,7 +128,7 @@ def test_every_problem_is_named_at_once_and_fails_only_its_owner(tmp_path):
         (bytes(range(256)) * 9, "responses/a.csv"),
         ("participant,item_1,item_b,choice\n1,a,b,a\n", "(it has item_1, item_b)"),
         ("participant,item_a,item_b,choise\n1,a,b,a\n", "Did you mean 'choise'?"),
-        ("subject,item_a,item_b,choice\n1,a,b,a\n", "Call it 'participant'"),
+        ("subj_nr,item_a,item_b,choice\n1,a,b,a\n", "name it in responses.columns.participant"),
         ("participant,item_a,item_b,p_a\n1,a,b,0,75\n", "line 2: has more cells"),
         ("participant,item_a,item_b,choice,Choice\n1,a,b,a,b\n", "two columns 'choice'"),
         ('participant,item_a,item_b,choice,note\n1,a,b,a,"oops\n2,a,b,b,\n', "unclosed quote"),
@@ -271,7 +271,7 @@ def test_trust_is_scaled_reversed_and_counted(tmp_path):
     ],
 )
 def test_questionnaire_problems(tmp_path, rows, settings, words):
-    put(tmp_path, "questionnaires/a.csv", f"participant,q1,q2,age\n{rows}\n")
+    put(tmp_path, "questionnaires/a.csv", f"participant,q1,q2,q9\n{rows}\n")
     assert words in stages.problems(tmp_path, questionnaire=settings)
 
 

@@ -1,14 +1,18 @@
 # All feedback becomes one table of pairwise preferences.
 
-from robopref.core.tables import cohort, decoding
+from robopref.core.tables import cohort, decoding, effects
 
 step = plan.add_step(
-    "collect_preferences", env="rank", tables=cohort.TABLES + decoding.TABLES, gathers=True
+    "collect_preferences",
+    env="rank",
+    settings=["compare", "seed"],
+    tables=cohort.TABLES + decoding.TABLES + effects.TABLES,
+    gathers=True,
 )
 
 
 rule collect_preferences:
-    """Settle who is included, score the decoders, and gather every preference."""
+    """Settle who is included, score the decoders, gather every preference, and test the factors."""
     input:
         this_run.stamp(step),
         study=rules.check_study.output.study,

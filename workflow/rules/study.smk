@@ -12,6 +12,8 @@ step = plan.add_step(
         "trials",
         "decoding",
         "compare",
+        "responses",
+        "screening",
         "questionnaire",
         "survey",
         "trajectories",

@@ -3,13 +3,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from _job import job, terminal
-from robopref.core.errors import InputError, count
 from robopref.core.tables.study import INPUTS
 from robopref.io import store, tsv
 from robopref.io.atomic import write_text
 from robopref.study.check.checksums import checksums
 from robopref.study.check.study import check_study
-from robopref.study.check.text import check_text
+from robopref.study.check.text import check_text, stop_if_unusable
 from robopref.study.files import as_files
 from robopref.study.inventory import take_inventory
 
@@ -22,9 +21,7 @@ with (
     inputs = background.submit(checksums, used, cached)
     study = check_study(inventory, job.params.settings, cached)
     print(text := check_text(study), file=terminal)
-if blockers := study.findings.blockers:
-    cure = "\n".join(["Mend and run again:", *blockers[:100]])
-    raise InputError("The study", f"has {count(len(blockers), 'problem')}", cure)
+stop_if_unusable(study)
 store.save(job.output.study, study)
 tsv.write_tables(job.output, [INPUTS], {"inputs": inputs.result()})
 write_text(job.output.check, text)

@@ -18,12 +18,13 @@ def analyse_group(
     seed: int = 0,
     *,
     blocks: pd.DataFrame | None = None,
+    responses: Mapping[str, object] | None = None,
     **group: object,
 ) -> TableSet:
     """Place each person among the items, and measure how cohesive the group is.
 
     Args:
-        answers, features, trajectories, seed, blocks: As for `rank`.
+        answers, features, trajectories, seed, blocks, responses: As for `rank`.
         **group: Settings of the section `group`, such as `dimensions=3` or `team_size=4`.
 
     Returns:
@@ -32,7 +33,6 @@ def analyse_group(
     Raises:
         InputError: if the workflow would refuse any of the input, or fail a participant for it.
     """
-    settings = with_defaults({"seed": seed, "group": group})
-    space = settings["group"]["space"]
-    preferences, stimuli = read_frames(answers, features, trajectories, blocks, space)
+    settings = with_defaults({"seed": seed, "group": group, "responses": responses})
+    preferences, stimuli = read_frames(answers, features, trajectories, blocks, settings)
     return TableSet((ANALYSIS, lambda: tables.analyse_group(preferences, stimuli, {}, settings)))

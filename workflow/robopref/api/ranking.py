@@ -28,6 +28,7 @@ def rank(
     seed: int = 0,
     *,
     blocks: pd.DataFrame | None = None,
+    responses: Mapping[str, object] | None = None,
     borrow: bool = True,
     rankers: Mapping[str, OwnRanker] | None = None,
 ) -> Ranking:
@@ -39,6 +40,7 @@ def rank(
         trajectories: For each item, a table as in stimuli/trajectories/: `t`, `x`, `y`, `z`.
         seed: The seed of everything random.
         blocks: A table as stimuli/blocks.csv, with further candidates and with targets.
+        responses: The settings of that section, such as `{"scale": [1, 5]}` or `columns`.
         borrow: Whether a person's `bayes` ranking also learns from the other people.
         rankers: Rankers of your own by name, each a function `rank(answers, features)`.
 
@@ -49,7 +51,7 @@ def rank(
     Raises:
         InputError: if the workflow would refuse any of the input, or fail a participant for it.
     """
-    settings = with_defaults({"seed": seed, "ranking": {"borrow": borrow}})
-    preferences, stimuli = read_frames(answers, features, trajectories, blocks)
+    settings = with_defaults({"seed": seed, "ranking": {"borrow": borrow}, "responses": responses})
+    preferences, stimuli = read_frames(answers, features, trajectories, blocks, settings)
     borrow, seed = settings["ranking"]["borrow"], settings["seed"]
     return Ranking(preferences, stimuli, borrow, seed, rankers)

@@ -1,7 +1,17 @@
 """The words in the result tables' `note` and `reason` columns. The methods only choose them."""
 
+from collections.abc import Iterable
+
 from robopref.core.errors import count
 
+ATTENTION, UNFINISHED, ONE_SIDE, CHANCE = "attention", "unfinished", "one_side", "chance"
+FLAGS = {
+    ATTENTION: "failed an attention check",
+    UNFINISHED: "did not finish",
+    ONE_SIDE: "nearly always took the same side",
+    CHANCE: "answered no more consistently than a coin",
+}
+SCREENING = "screening: "
 MATCHED_BY = {
     "eyes": "matched by the eye channels alone",
     "baseline": "matched by the time before the statement",
@@ -55,3 +65,13 @@ def too_few_places(source: str) -> str:
 def nobody_placed(reason: str) -> str:
     """For a block without a space."""
     return f"{reason}, so nobody is placed"
+
+
+def screened_out(flags: Iterable[str]) -> str:
+    """The reason for an exclusion by `screening`."""
+    return SCREENING + ", ".join(FLAGS[flag] for flag in flags)
+
+
+def is_screened_out(reason: str) -> bool:
+    """Whether that is a participant's reason."""
+    return reason.startswith(SCREENING)

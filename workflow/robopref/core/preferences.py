@@ -18,6 +18,7 @@ Candidates = Mapping[str, Sequence[str]]  # each block's items
 SIDES = ("item_a", "item_b")
 COLUMNS = [name for name, column in PREFERENCES.columns.items() if not column.optional]
 CONDITION = "condition_"
+MOST_LEVELS = 12  # of a factor with categories
 ASKED_PLAINLY = {"weight": 1.0, "sided": True, "adaptive": False}  # a pair, fixed beforehand
 
 
@@ -69,6 +70,12 @@ def condition_column(factor: str) -> str:
     `compare.within`. Its cells are text, and empty where the factor is unknown.
     """
     return f"{CONDITION}{factor}"
+
+
+def factor_numbers(levels: Sequence[str]) -> Floats | None:
+    """A factor's distinct values as numbers, or None if they are categories. Two values are."""
+    numbers = pd.to_numeric(pd.Series(levels, dtype=object), errors="coerce").to_numpy(float)
+    return numbers if len(levels) > 2 and np.isfinite(numbers).all() else None
 
 
 def ranking_weight(items: Floats) -> Floats:

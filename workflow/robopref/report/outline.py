@@ -39,6 +39,7 @@ from robopref.report.ranking.regret import regret_figures, regret_tables
 from robopref.report.results import Results
 from robopref.report.video.figures import map_figures, training_figures
 from robopref.report.video.strips import strip_figures
+from robopref.study.check.text import merged_lines
 from robopref.study.checked import CheckedStudy
 from robopref.study.stages import stages
 
@@ -96,7 +97,7 @@ def sections(
     results: Results, settings: Settings, study: CheckedStudy, run: Mapping[str, Any]
 ) -> list[Section]:
     """The page's sections. Nothing is drawn until a task is called."""
-    has, notes = study.has, study.findings.notes
+    has, notes = study.has, merged_lines([*study.findings.doubts, *study.findings.notes])
     needs, limits = stages(has), settings["artifacts"]
     blocks, mapped = list(results.leads)[: style.MOST_BLOCKS], drawn_blocks(results)
     borrows = settings["ranking"]["borrow"] and len(results["ranking/scores"])

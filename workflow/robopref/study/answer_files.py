@@ -1,45 +1,39 @@
 """responses/ and questionnaires/ together, since a survey tool's export can hold both."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-import pandas as pd
-
 from robopref.core.errors import Findings, truncated_list
+from robopref.study.answers import layouts
+from robopref.study.answers.reader import Answered, AnswerReader
+from robopref.study.files import File
 from robopref.study.inventory import Inventory
-from robopref.study.questionnaires import read_questionnaires
-from robopref.study.responses import read_responses
-from robopref.study.surveys import Surveys
 from robopref.study.table_files import find_table
-from robopref.study.tables import Table, has_columns
+from robopref.study.tables import Table
 
-REQUIRED = {"responses": ("item_a", "item_b"), "questionnaires": ("participant",)}
+CURE = "Name the columns so, or describe them in study.yaml under `responses` or `survey`."
 
 
 def read_answer_files(
     inventory: Inventory, settings: Mapping[str, Any], findings: Findings
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> Answered:
     """Every pairwise answer, and every questionnaire rating."""
-    surveys = Surveys(settings["survey"], findings)
-    tables: dict[str, list[Table]] = {part: [] for part in REQUIRED}
-    for part, required in REQUIRED.items():
-        wanted = f"the columns {truncated_list(required)}"
-        if surveys.columns:
-            wanted += f", or those of the setting `survey` ({truncated_list(surveys.columns, 3)})"
+    reader = AnswerReader(settings, findings)
+    surveyed = truncated_list(reader.surveys.columns, 3)
+    or_surveyed = f"; or those of the setting `survey` ({surveyed})" * bool(surveyed)
 
-        def is_header(cells: list[str], required: tuple[str, ...] = required) -> bool:
-            return has_columns(cells, *required) or surveys.is_header(cells)
+    def tables(
+        file: File, is_header: Callable[[list[str]], bool], wanted: str, *usual: str
+    ) -> list[Table]:
+        table = find_table(file, is_header, wanted + or_surveyed, usual, findings.add_row, CURE)
+        return table.parts()
 
-        for file in inventory.parts[part]:
-            with findings.collecting():
-                table = find_table(file, is_header, wanted, required)
-                if not surveys.is_header(table.headings) or has_columns(table.headings, "item_a"):
-                    tables[part].append(table)
-                    continue
-                answers, ratings = surveys.convert(table)
-                tables["responses"] += answers
-                tables["questionnaires"] += ratings
-    return (
-        read_responses(tables["responses"], findings),
-        read_questionnaires(tables["questionnaires"], settings["questionnaire"], findings),
-    )
+    for file in inventory.parts["responses"]:
+        with findings.collecting():
+            for table in tables(file, reader.heads_answers, layouts.WANTED, "item_a", "item_b"):
+                reader.add_answers(table)
+    for file in inventory.parts["questionnaires"]:
+        with findings.collecting():
+            for table in tables(file, reader.heads_ratings, "a column participant", "participant"):
+                reader.add_ratings(table)
+    return reader.result()

@@ -1,6 +1,7 @@
 """Data frames in the place of a study's files. They go through the same readers and checks."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from robopref.core.ids import ANONYMOUS, normalise_id, person, tidy
 from robopref.core.items import Items
 from robopref.core.methods import FEEDBACK_ORDER
 from robopref.core.preferences import SIDES, Preferences
+from robopref.study.answers.reader import AnswerReader
 from robopref.study.blocks import listings_of
 from robopref.study.check.agreement import (
     check_items,
@@ -22,7 +24,6 @@ from robopref.study.check.agreement import (
 )
 from robopref.study.checked import CheckedStudy
 from robopref.study.item_features import features_of, read_features
-from robopref.study.responses import read_responses
 from robopref.study.stimuli import StimulusFiles
 from robopref.study.tables import Table
 from robopref.study.trajectories import trajectories_of
@@ -37,7 +38,7 @@ def read_frames(
     features: pd.DataFrame | None,
     trajectories: Mapping[str, pd.DataFrame] | None,
     blocks: pd.DataFrame | None,
-    space: str | None = None,
+    settings: Mapping[str, Any],
 ) -> tuple[Preferences, Items]:
     """Whatever the check would stop the run or fail a participant for is raised."""
     findings = Findings()
@@ -50,22 +51,24 @@ def read_frames(
         trajectories_of(paths, findings),
         scenes={},
     )
-    said = _preferences(as_table("answers", answers), findings)
+    said = _preferences(as_table("answers", answers), settings, findings)
     findings.raise_any()
     described = read.described()
     check_items(mentions := mentions_of(read.blocks, said), described, findings)
     check_people(dict.fromkeys(set(said["participant"]) - {ANONYMOUS}, "answers"), findings)
+    space = settings["group"]["space"]
     check_space(space, {"features": features is not None, "trajectories": bool(paths)}, findings)
     if said["p_a"].isna().all():
-        findings.add(InputError("answers", "holds no answer", "Fill in `choice` or `p_a`."))
+        cure = next(iter(findings.doubts), "Fill in `choice` or `p_a`.")
+        findings.add(InputError("answers", "holds no answer", cure))
     findings.raise_any()
-    for note in findings.notes:
+    for note in (*findings.doubts, *findings.notes):
         warnings.warn(note, stacklevel=3)
 
     study = CheckedStudy(findings, said.dropna(subset="p_a"), pd.DataFrame(), read.candidates())
     study.items = spellings(*described.values(), read.blocks["item"], mentions["item"])
     study.blocks = spellings(read.blocks["block"], mentions["block"])
-    table = study.respelt(study.answers, *SIDES)[["participant", "block", *KIND, *SIDES, "p_a"]]
+    table = study.respelt(study.answers, *SIDES).drop(columns=["file", "line"])
     return Preferences.of(table, study.respelt(study.listed, "item")), measure(read)[0]
 
 
@@ -114,23 +117,26 @@ def study_of_comparisons(tables: Sequence[pd.DataFrame]) -> CheckedStudy:
     return study
 
 
-def _preferences(table: Table, findings: Findings) -> pd.DataFrame:
+def _preferences(table: Table, settings: Mapping[str, Any], findings: Findings) -> pd.DataFrame:
     """Answers, or the rows of a preferences.tsv, whose decoders and feedback are kept apart."""
+
+    def read(rows: Table, decoder: str = "", feedback: str = "answer") -> pd.DataFrame:
+        reader = AnswerReader(settings, findings)
+        reader.add_answers(rows)
+        return reader.result().answers.assign(decoder=decoder, feedback=feedback)
+
     if not all(name in table for name in KIND):
-        return read_responses([table], findings).assign(decoder="", feedback="answer")
-    rows = pd.DataFrame(dict(zip(table.headings, table.columns, strict=True))).replace("n/a", "")
-    parts = []
-    keys = [rows["decoder"], rows["feedback"], rows["participant"] == ANONYMOUS]
-    for (decoder, feedback, anonymous), own in rows.groupby(keys, sort=False):
+        return read(table)
+    kinds, parts = defaultdict(list), []
+    columns = (table[name] for name in (*KIND, "participant"))
+    for row, (decoder, feedback, who) in enumerate(zip(*columns, strict=True)):
+        kinds[decoder.replace("n/a", ""), feedback, who in ("n/a", ANONYMOUS)].append(row)
+    for (decoder, feedback, anonymous), rows in kinds.items():
         if feedback not in FEEDBACK_ORDER:
             hint = f"{suggest(feedback, FEEDBACK_ORDER)}Keep it as preferences.tsv has it."
-            raise InputError(
-                table.place(own.index[0]), f"the feedback '{feedback}' is unknown", hint
-            )
-        own = own.drop(columns=KIND + ["participant"] * anonymous)
-        lines = [table.lines[row] for row in own.index]
-        part = Table(table.name, list(own), [own[name].tolist() for name in own], lines)
-        parts.append(read_responses([part], findings).assign(decoder=decoder, feedback=feedback))
+            raise InputError(table.place(rows[0]), f"the feedback '{feedback}' is unknown", hint)
+        own = table.take(rows).without(*KIND, *["participant"] * anonymous)
+        parts.append(read(own, decoder, feedback))
     if not parts:
         raise InputError(table.name, "holds no answer", "Do the epochs name `better` and `worse`?")
     return pd.concat(parts).sort_values("line", ignore_index=True)

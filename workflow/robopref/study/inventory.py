@@ -32,6 +32,7 @@ BIDS_PARTS = re.compile(r"(?i)_(?:ses|task|acq|run|split)-[^_]*|[-_](?:eeg|raw)(
 PARTS = {  # the part of the study: where its files are, and their suffixes
     "responses": (r"responses/.*", TABLES),
     "questionnaires": (r"questionnaires/.*", TABLES),
+    "participants": (r"(eeg/)?participants\.\w+", TABLES),
     "blocks": (r"stimuli/blocks\.\w+", TABLES),
     "features": (r"stimuli/features\.\w+", TABLES),
     "trajectories": (r"stimuli/trajectories/.*", TABLES + BAGS),

@@ -20,7 +20,7 @@ from robopref.study.tables import Table, has_columns
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 SEPARATORS = (",", ";", "\t", "|")
 ROWS_ABOVE_HEADER = 50
-MOST_OVERLONG = 0.05  # if more of the rows have too many cells, it is the file that is wrong
+MOST_BAD_ROWS = 0.05  # the share of a table's rows that may be left out; past it, the file is wrong
 END = "\0"  # a last row of our own: an unclosed quote swallows it, with all the rows between
 
 Rows = Iterator[tuple[int, list[str]]]  # line number and cells
@@ -107,7 +107,7 @@ def _gather(start: Start, left_out: Callable[[InputError], None] | None) -> Tabl
         problem = InputError(
             f"{name}, line {line}", f"has more cells than the header's {width}", cure
         )
-        if not (left_out and lines and len(overlong) <= max(1, MOST_OVERLONG * read)):
+        if not (left_out and lines and len(overlong) <= max(1, MOST_BAD_ROWS * read)):
             raise problem
         left_out(problem)
     columns = [flat[position::width] for position in range(width)]

@@ -2,14 +2,20 @@
 
 import math
 import re
-from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from robopref.core.errors import Findings, InputError, suggest, truncated_list
+from robopref.core.ids import normalise_id
 
 BLANKS = frozenset({"", "n/a", "na", "nan", "none", "null", "#n/a"})
+YES, NO = (
+    frozenset({"1", "true", "yes", "y", "wahr"}),
+    frozenset({"0", "false", "no", "n", "falsch"}),
+)
 NUMBER = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
 PLAIN = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]+)?(?:e-[0-9]+)?")
 GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([,. '])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[.,][0-9]+")
@@ -59,16 +65,34 @@ class Table:
         """How the table spells a column that it has."""
         return self.headings[_positions(name, self.headings)[0]]
 
+    def nth_headings(self) -> list[str]:
+        """The names `Q (2)` and so on of the columns whose heading has come before."""
+        counts = Counter(self.headings)
+        return [f"{name} ({n})" for name, total in counts.items() for n in range(2, total + 1)]
+
     def take(self, rows: Sequence[int]) -> "Table":
         """Only these rows, which are given in their order."""
         if len(rows) == len(self):
             return self
-        return replace(
-            self,
-            columns=[[column[row] for row in rows] for column in self.columns],
-            lines=[self.lines[row] for row in rows],
-            joins=[bisect_left(rows, join) for join in self.joins],
-        )
+        columns = [[column[row] for row in rows] for column in self.columns]
+        return replace(self, columns=columns, lines=[self.lines[row] for row in rows], joins=[])
+
+    def without(self, *headings: str) -> "Table":
+        """All other columns."""
+        dropped = {position for name in headings for position in _positions(name, self.headings)}
+        kept = [position for position in range(len(self.headings)) if position not in dropped]
+        names, columns = [self.headings[n] for n in kept], [self.columns[n] for n in kept]
+        return replace(self, headings=names, columns=columns)
+
+    def parts(self) -> list["Table"]:
+        """The files that it was joined from."""
+        ends = sorted({0, *self.joins, len(self)})
+        return [
+            replace(
+                self.take(range(start, end)), name=self.name + f" (part {number})" * bool(start)
+            )
+            for number, (start, end) in enumerate(pairwise(ends), 1)
+        ] or [self]
 
     def get(self, heading: str, default: str = "") -> list[str]:
         """A column's cells, or `default` in every row if there is no such column."""
@@ -76,9 +100,7 @@ class Table:
 
     def other_headings(self, *known: str) -> list[str]:
         """The columns besides the `known` ones and the rows' own numbers."""
-        taken = {position for name in known for position in _positions(name, self.headings)}
-        others = [name for index, name in enumerate(self.headings) if index not in taken]
-        return [name for name in others if not ROW_NUMBERS.fullmatch(name)]
+        return [name for name in self.without(*known).headings if not ROW_NUMBERS.fullmatch(name)]
 
     def numeric_headings(self, known: str, findings: Findings) -> list[str]:
         """`other_headings`, less columns of remarks: those with text and not one digit."""
@@ -151,17 +173,33 @@ def is_blank(cell: str) -> bool:
     return cell.casefold() in BLANKS
 
 
+def as_code(cell: str) -> str:
+    """The form in which answers are compared: `1.0` and `1,0` are `1`, and `Yes` is `yes`."""
+    return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", normalise_id(cell))
+
+
 def has_columns(headings: Sequence[str], *names: str) -> bool:
     """Whether a row of cells has all these headings, however they are spelt."""
     return all(_positions(name, headings) for name in names)
 
 
 def _positions(heading: str, headings: Sequence[str]) -> list[int]:
-    exact = [index for index, name in enumerate(headings) if name.casefold() == heading.casefold()]
-    found = exact or [i for i, name in enumerate(headings) if _bare(name) == _bare(heading)]
-    if not exact and (nth := NTH.fullmatch(heading)):
-        return _positions(nth[1], headings)[int(nth[2]) - 1 :][:1] or found
-    return found
+    exactly, loosely = _index(tuple(headings))
+    if exact := exactly.get(heading.casefold()):
+        return exact
+    nth = NTH.fullmatch(heading)
+    repeated = _positions(nth[1], headings)[int(nth[2]) - 1 :][:1] if nth else []
+    return repeated or loosely.get(_bare(heading), [])
+
+
+@lru_cache(maxsize=64)
+def _index(headings: tuple[str, ...]) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+    exactly: dict[str, list[int]] = {}
+    loosely: dict[str, list[int]] = {}
+    for position, heading in enumerate(headings):
+        exactly.setdefault(heading.casefold(), []).append(position)
+        loosely.setdefault(_bare(heading), []).append(position)
+    return exactly, loosely
 
 
 @lru_cache(maxsize=100_000)

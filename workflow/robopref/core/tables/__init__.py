@@ -5,6 +5,7 @@ from robopref.core.tables import (
     cohort,
     decoding,
     demo,
+    effects,
     group,
     planner,
     ranking,
@@ -14,7 +15,7 @@ from robopref.core.tables import (
     video,
 )
 
-STAGES = (study, cohort, decoding, stimuli, video, ranking, reward, group, planner, demo)
+STAGES = (study, cohort, decoding, stimuli, video, ranking, effects, reward, group, planner, demo)
 SCHEMAS: dict[str, TableSchema] = {
     schema.name: schema for stage in STAGES for schema in stage.TABLES
 }

@@ -1,5 +1,7 @@
 """People and their preferences."""
 
+from dataclasses import replace
+
 from robopref.core.schema import (
     BLOCK,
     DECODER,
@@ -20,7 +22,7 @@ PARTICIPANTS = table(
     status=text("`included`; `excluded` by a rule; or `failed`, which is input to mend"),
     reason=text("Why they are not included"),
 )
-PREFERENCES = table(
+_PREFERENCES = table(
     "preferences",
     "Every pairwise preference, as ranking and the group analysis get it.",
     participant=text("The person's ID; `n/a` for an anonymous answer"),
@@ -43,5 +45,25 @@ PREFERENCES = table(
         adaptive=boolean("Whether the pair was chosen in the light of earlier answers"),
     ),
 )
+PREFERENCES = replace(
+    _PREFERENCES, others=text("For each factor of `compare.within`, `condition_` and its name")
+)
+RESPONDENTS = table(
+    "respondents",
+    "Signs of inattention in each person's answers and button presses. A flag excludes nobody, "
+    "unless `screening.exclude` names it.",
+    participant=PARTICIPANT,
+    answers=integer("How many pairs they answered"),
+    first_share=number(
+        "The share of their choices for the first or left item, or of their buttons that agree"
+    ),
+    consistency=number(
+        "Of the choices that their other choices imply, the share that they made. One fixed order "
+        "gets 1, and a coin 0.5"
+    ),
+    flag=text(
+        "Any of `attention`, `unfinished`, `one_side` and `chance`; `n/a` if there is no doubt"
+    ),
+)
 
-TABLES = (PARTICIPANTS, PREFERENCES)
+TABLES = (PARTICIPANTS, PREFERENCES, RESPONDENTS)

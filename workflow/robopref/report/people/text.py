@@ -17,8 +17,11 @@ def who_took_part(results: Results, limits: Mapping[str, float]) -> Iterator[str
     """How many are included, and who is not and why."""
     table = _everyone(results)
     yield _headcount(table)
-    over = table["bad_fraction"] > limits["max_bad_fraction"]
-    if len(excluded := table[(table["status"] == EXCLUDED) & over]):
+    excluded = table[table["status"] == EXCLUDED]
+    by_the_lab = excluded[~excluded["reason"].str.startswith("artifacts")]
+    for reason, people in list(by_the_lab.groupby("reason")["participant"])[:MOST_NAMES]:
+        yield f"Excluded ({reason}): {truncated_list(people, MOST_NAMES)}."
+    if len(excluded := excluded.drop(by_the_lab.index)):
         shares = (f"{row.participant} ({row.bad_fraction:.0%})" for row in excluded.itertuples())
         yield (
             f"Excluded, as more than {100 * limits['max_bad_fraction']:g}% of their EEG windows "

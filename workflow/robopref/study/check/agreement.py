@@ -1,14 +1,19 @@
 """Whether the study's files agree with one another on who took part and what was shown."""
 
+import difflib
+import re
 from collections.abc import Collection, Iterable, Mapping
 
 import pandas as pd
 
 from robopref.core.errors import Findings, InputError, suggest, truncated_list
-from robopref.core.ids import lookalikes, normalise_id
+from robopref.core.ids import ANONYMOUS, lookalikes, normalise_id
 from robopref.study import limits
 
 MENTION = ["participant", "block", "item", "role", "place"]
+COMPARED = "compared"  # the role of an item in an answer or an event
+ENOUGH_MENTIONS = 100
+RARE, MOST_SLIPS = 0.1, 50
 
 
 def check_people(places: Mapping[str, str], findings: Findings) -> None:
@@ -34,15 +39,23 @@ def spellings(*sources: Iterable[str]) -> dict[str, str]:
 def mentions_of(
     blocks: pd.DataFrame, answers: pd.DataFrame, shown: pd.DataFrame | None = None
 ) -> pd.DataFrame:
-    """Where each participant first meets each item of each block."""
+    """Where each participant first meets each item of each block.
+
+    Of the many answers that mention an item, those of a few people say all that is needed.
+    """
     parts = [blocks]
     for table, columns in ((answers, ("item_a", "item_b")), (shown, ("better", "worse"))):
         parts += [
-            table.assign(item=table[column], role="candidate")
+            table.assign(item=table[column], role=COMPARED)
             for column in columns
             if table is not None
         ]
-    firsts = [part.drop_duplicates(MENTION[:4]) for part in parts]
+    firsts = [blocks.drop_duplicates(MENTION[:4])] + [
+        part[(part["participant"] == ANONYMOUS) | ~part.duplicated(MENTION[:3])]
+        .groupby(["block", "item"])
+        .head(ENOUGH_MENTIONS)
+        for part in parts[1:]
+    ]
     placed = [
         part
         if "place" in part
@@ -90,7 +103,8 @@ def check_items(
                     f"{suggest(item, described[kind])}Add it, or correct the name.",
                     findings,
                 )
-        for group in lookalikes(block["key"]):
+        _doubt_misspelt(block, set().union(*folded.values()), findings)
+        for group in lookalikes(block["key"].unique()):
             if not any(names.issuperset(group) for names in folded.values()):
                 rarest = block["key"][block["key"].isin(group)].value_counts().index[-1]
                 what = f"the items {truncated_list(group)} differ only by leading zeros"
@@ -100,6 +114,23 @@ def check_items(
                     "Spell them alike, or clearly apart.",
                     findings,
                 )
+
+
+def _doubt_misspelt(block: pd.DataFrame, described: set[str], findings: Findings) -> None:
+    """An item that hardly anyone met, and whose name is nearly that of one that many did."""
+    met = block["key"].value_counts()
+    rare = met[(met <= max(1, RARE * met.max())) & (met < met.max())]
+    if len(rare) > MOST_SLIPS:
+        return
+    listed = described.union(block.loc[block["role"] != COMPARED, "key"])
+    for key in rare.index.difference(list(listed)):
+        near = difflib.get_close_matches(key, met.index.difference(rare.index), 1, cutoff=0.65)
+        if near and re.sub(r"\d+", "#", near[0]) != re.sub(r"\d+", "#", key):
+            use, usual = (block[block["key"] == name].iloc[0] for name in (key, near[0]))
+            findings.doubts.append(
+                f"{use['place']}: the item '{use['item']}' hardly occurs. Did you mean "
+                f"'{usual['item']}'? If not, list it in stimuli/blocks.csv."
+            )
 
 
 def _blame(uses: pd.DataFrame, what: str, cure: str, findings: Findings) -> None:

@@ -1,25 +1,26 @@
 """Reading everything that is light, and gathering every problem at once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from robopref.core.errors import Findings, count, suggest, truncated_list
-from robopref.core.ids import ANONYMOUS, natural, normalise_id
+from robopref.core.errors import Findings, InputError, truncated_list
+from robopref.core.ids import normalise_id
 from robopref.core.items import Items
+from robopref.core.preferences import condition_column
 from robopref.io.store import Cached
 from robopref.study.answer_files import read_answer_files
 from robopref.study.check.agreement import (
     check_items,
-    check_people,
     check_space,
     mentions_of,
     spellings,
 )
-from robopref.study.check.eeg_cohort import inspect_everyone
+from robopref.study.check.people import settle_exclusions, take_people
 from robopref.study.checked import CheckedStudy
-from robopref.study.clips import cut_clips
-from robopref.study.files import by_stem
+from robopref.study.factors import describe_factor
+from robopref.study.files import File, by_stem
 from robopref.study.inventory import Inventory
+from robopref.study.participants import read_participants
 from robopref.study.stimuli import StimulusFiles, read_stimuli
 from robopref.trajectories.measure import measure
 
@@ -32,61 +33,73 @@ def check_study(inventory: Inventory, settings: Settings, cached: Cached) -> Che
     files = inventory.files("blocks", "features", "trajectories", "scenes")
     read = read_stimuli(files, findings, settings["trajectories"])
     clips = by_stem(inventory.parts["videos"], findings)
-    with findings.collecting():
-        for clip in cut_clips(clips.values(), settings["video"]["clips"]):
-            with findings.collecting():
-                cached(clip.key, clip.measure)
+    if clips or settings["video"]["clips"]:
+        _measure_clips(clips.values(), settings, findings, cached)
     stimuli_are_sound = not findings.blockers
-    answers, ratings = read_answer_files(inventory, settings, findings)
-    study = CheckedStudy(findings, answers, ratings, read.candidates())
+    between = settings["compare"]["between"]
+    register = read_participants(inventory.parts["participants"], between, findings)
+    answers, ratings, attention = read_answer_files(inventory, settings, findings)
+    study = CheckedStudy(findings, answers, ratings, read.candidates(), attention=attention)
+    study.excluded, study.covariates = register.excluded, register.covariates
+    study.screened = settings["screening"]["exclude"]
 
     stimuli = measure(read, features=False)[0]
     sound = stimuli if stimuli_are_sound else None
-    study.found, shown = inspect_everyone(inventory, settings, sound, findings, cached)
+    shown = None
+    if inventory.eeg:
+        from robopref.study.check.eeg_cohort import inspect_everyone
+
+        study.found, shown = inspect_everyone(inventory, settings, sound, findings, cached)
     mentions = mentions_of(read.blocks, answers, shown)
+    mentions = mentions[~mentions["participant"].isin(register.excluded)]
     described = {"video": list(clips)} | read.described()
     if stimuli_are_sound:  # else a file that could not be read would also be called missing
         check_items(mentions, described, findings)
         _check_targets(study, read, stimuli)
     study.items = spellings(*described.values(), read.blocks["item"], mentions["item"])
     study.blocks = spellings(read.blocks["block"], mentions["block"])
-    _take_people(study, inventory, read)
+    take_people(study, {who: own[0].name for who, own in inventory.eeg.items()}, read.blocks)
+    settle_exclusions(study, register)
 
     study.has = {part: bool(files) for part, files in inventory.parts.items()}
     study.has |= {"eeg": bool(inventory.eeg), "targets": bool(stimuli.targets)}
     study.has["questionnaires"] |= bool(len(ratings))
-    study.has["preferences"] = bool(len(answers) or len(shown))
+    study.has["preferences"] = bool(len(answers) or (shown is not None and len(shown)))
     check_space(settings["group"]["space"], study.has, findings)
+    _check_conditions(study, settings["compare"]["within"])
     if inventory.unused:
         names = truncated_list(file.name for file in inventory.unused)
         findings.notes.append(
             f"Not used, as no part of a study has such a name or format: {names}."
         )
-    study.answers = answers.dropna(subset="p_a").drop(columns=["file", "line"])
+    kept = answers["p_a"].notna() & ~answers["participant"].isin(register.excluded)
+    study.answers = answers[kept].drop(columns=["file", "line"])
+    if findings.doubts and not study.found:
+        findings.blockers += findings.doubts  # every row was left out
     return study
 
 
-def _take_people(study: CheckedStudy, inventory: Inventory, read: StimulusFiles) -> None:
-    places = {who: files[0].name for who, files in inventory.eeg.items()}
-    tally = study.answers.groupby("participant", sort=False).agg(
-        file=("file", "first"), asked=("p_a", "size"), answered=("p_a", "count")
-    )
-    for who, file, asked, answered in tally.itertuples():
-        skipped = f" ({asked - answered} left blank)" if asked > answered else ""
-        study.found.setdefault(who, []).append(count(answered, "answer") + skipped)
-        places.setdefault(who, file)
-    for who in study.ratings["participant"].unique():
-        study.found.setdefault(who, []).append("questionnaire")
-        places.setdefault(who, "questionnaires/")
-    places.pop(ANONYMOUS, None)
-    known = list(places)
-    for who, file in read.blocks.groupby("participant")["file"].first().items():
-        if who and places.setdefault(who, file) == file:
-            hint = suggest(who, known)
-            study.findings.notes.append(f"{file} names '{who}', who has no data. {hint}".strip())
-    check_people(places, study.findings)
-    everyone = sorted(study.found.keys() | study.findings.failures.keys(), key=natural)
-    study.found = {who: study.found.get(who, []) for who in everyone}
+def _measure_clips(
+    files: Iterable[File], settings: Settings, findings: Findings, cached: Cached
+) -> None:
+    from robopref.study.clips import cut_clips  # PyAV and MNE load only for studies that need them
+
+    with findings.collecting():
+        for clip in cut_clips(files, settings["video"]["clips"]):
+            with findings.collecting():
+                cached(clip.key, clip.measure)
+
+
+def _check_conditions(study: CheckedStudy, factors: Iterable[str]) -> None:
+    """A factor that the answers lack may still be among the EEG's events."""
+    for name in factors:
+        with study.findings.collecting():
+            if (cells := study.answers.get(condition_column(name))) is not None:
+                said = describe_factor("compare.within", name, cells.unique())
+                study.findings.understood.append(said)
+            elif not study.has["eeg"]:
+                cure = "Correct it or, for a column of participants.csv, use compare.between."
+                raise InputError("compare.within", f"no answers have a column '{name}'", cure)
 
 
 def _check_targets(study: CheckedStudy, read: StimulusFiles, stimuli: Items) -> None:

@@ -1,0 +1,1 @@
+"""What people answered: responses/ and questionnaires/, in every layout that is read."""
