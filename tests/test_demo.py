@@ -252,7 +252,7 @@ def test_unicycles_never_slide_or_collide_and_each_behaviour_forms(seed):
 def test_the_survey_follows_the_planted_people(demo):
     folder, truth = demo
     people = truth["respondents"].set_index("participant")
-    places = pd.read_csv(folder / "stimuli/features.csv", index_col="item")
+    places = truth["behaviours"].set_index("item")[survey.AXES]
     answers = pd.read_csv(folder / "responses/survey.csv").dropna()
     assert set(answers["participant"].value_counts()) == {6, 10}
     ideals = people.loc[answers["participant"], survey.AXES].to_numpy()

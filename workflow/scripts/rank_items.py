@@ -1,5 +1,7 @@
 """Rank the items for each person and for the population, and learn the reward."""
 
+from dataclasses import replace
+
 from _job import job
 from robopref.core.preferences import Preferences
 from robopref.core.tables import ranking, reward
@@ -14,4 +16,5 @@ stimuli = load_items(job.input.stimuli, job.input.embeddings)
 borrow, own = settings["ranking"]["borrow"], load_functions(settings["rankers"])
 tables = RankingTables(preferences, stimuli, borrow, settings["seed"], own, job.threads)
 tsv.write_tables(job.output, (*ranking.TABLES, *reward.TABLES), tables)
-save_reward(job.output.reward, tables.learnt)
+embedder = store.load(job.input.embedder[0]) if job.input.embedder else None
+save_reward(job.output.reward, replace(tables.learnt, embedder=embedder))

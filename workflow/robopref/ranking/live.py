@@ -1,18 +1,18 @@
 """The `bayes` ranker for an experiment script: ask, tell, and ask again.
 
-It imports numpy and scipy alone, so it runs wherever the stimuli are presented.
+With arrays it needs numpy and scipy alone, so it runs wherever the stimuli are presented.
 """
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from robopref.core.arrays import Floats
+from robopref.ranking import live_prior
 from robopref.ranking.bayes.answers import encode
 from robopref.ranking.bayes.belief import Belief, believe
-from robopref.ranking.bayes.explanations import Features, explain
 from robopref.ranking.bayes.model import Block, Model
 
 Item = TypeVar("Item", bound=Hashable)
@@ -21,8 +21,17 @@ Item = TypeVar("Item", bound=Hashable)
 class LiveRanker(Generic[Item]):
     """One person's ranking of `items`, as their answers come in.
 
-    `paths` gives each item's positions (points, 3), evenly spaced in time, and `features` its
-    numbers (d,). Both are optional, and either a mapping by item or a sequence in the items' order.
+    Args:
+        items: At least two names.
+        paths: Each item's positions (points, 3), evenly spaced in time.
+        features: Each item's numbers (d,). Like `paths`, they are a mapping by item or a sequence
+            in the items' order.
+        seed: The seed of everything random.
+        trajectories: In the place of `paths`, each item's table as in stimuli/trajectories/.
+        scene: Where they run: a file as in stimuli/scenes/, or its keys.
+        reward: A `robopref.Reward` to start from. It takes the `trajectories`, and the `features`
+            in the order of `reward.features`.
+        participant: Whose reward, if this person took part in its study.
     """
 
     def __init__(
@@ -31,17 +40,27 @@ class LiveRanker(Generic[Item]):
         paths: Mapping[Item, ArrayLike] | Iterable[ArrayLike] | None = None,
         features: Mapping[Item, ArrayLike] | Iterable[ArrayLike] | None = None,
         seed: int = 0,
+        *,
+        trajectories: Mapping[Item, Any] | None = None,
+        scene: Any = None,
+        reward: Any = None,
+        participant: object = None,
     ) -> None:
         self.items = list(items)
         self._places = {item: place for place, item in enumerate(self.items)}
         if len(self._places) < max(2, len(self.items)):
             raise ValueError("Give at least two items, and each only once.")
-        described = {}
-        if features is not None:
-            values = np.stack(self._arrays("features", features, 1))
-            described["features"] = Features([*map(str, range(values.shape[1]))], values)
+        if paths is not None and (trajectories is not None or scene is not None):
+            raise ValueError("Give either paths, or trajectories with their scene.")
+        if participant is not None and reward is None:
+            raise ValueError("A participant's name is of use only with a reward.")
+        values = None if features is None else np.stack(self._arrays("features", features, 1))
+        tables = None if trajectories is None else self._in_order("trajectories", trajectories)
         routes = None if paths is None else self._arrays("paths", paths, 2)
-        self._prior, self._seed = explain(len(self.items), routes, described, seed), seed
+        prior = live_prior.of_items(len(self.items), routes, tables, scene, values, seed)
+        if reward is not None:
+            prior = live_prior.with_reward(prior, reward, tables, scene, values, participant)
+        self._prior, self._seed = prior, seed
         self._told: list[tuple[int, int, float]] = []
         self._known: Belief | None = None
 
@@ -79,14 +98,17 @@ class LiveRanker(Generic[Item]):
             self._known = believe(posterior, batch.reliability())
         return self._known
 
+    def _in_order(self, what: str, given: Mapping[Item, Any] | Iterable[Any]) -> dict[Item, Any]:
+        if isinstance(given, Mapping):
+            given = [given[item] for item in self.items if item in given]
+        if len(given := list(given)) != len(self.items):
+            raise ValueError(f"There are {what} for {len(given)} of {len(self.items)} items.")
+        return dict(zip(self.items, given, strict=True))
+
     def _arrays(
         self, what: str, given: Mapping[Item, ArrayLike] | Iterable[ArrayLike], axes: int
     ) -> list[Floats]:
-        if isinstance(given, Mapping):
-            given = [given[item] for item in self.items if item in given]
-        arrays = [np.array(array, float, ndmin=1) for array in given]
-        if len(arrays) != len(self.items):
-            raise ValueError(f"There are {what} for {len(arrays)} of {len(self.items)} items.")
+        arrays = [np.array(a, float, ndmin=1) for a in self._in_order(what, given).values()]
         for item, array in zip(self.items, arrays, strict=True):
             alike = array.ndim == axes and array.shape[-1] == arrays[0].shape[-1]
             if not (alike and array.size and np.isfinite(array).all()):

@@ -72,9 +72,9 @@ def rank_people(
     def scored(keys: pd.DataFrame, ranker: str, raw: Floats, **more: object) -> Parts:
         items = candidates[block := keys["block"].iloc[0]]
         labels, scores = keys.assign(ranker=ranker), metrics.without_noise(raw)
-        distances = _distances(stimuli, keys["participant"], block, items)
-        ranks = _ranks(labels, items, scores).assign(**more)
-        return [("ranks", ranks), ("scores", _scores(labels, scores, distances))]
+        distances = target_distances(stimuli, keys["participant"], block, items)
+        ranks = rank_rows(labels, items, scores).assign(**more)
+        return [("ranks", ranks), ("scores", score_rows(labels, scores, distances))]
 
     def scorers(block: str) -> dict[str, Scorer]:
         papers = _paper_scorers(_features(stimuli, block, candidates[block]))
@@ -147,14 +147,15 @@ def _features(stimuli: Items, block: str, items: Sequence[str]) -> Floats:
     return np.asarray(left * lengths)
 
 
-def _distances(stimuli: Items, people: pd.Series, block: str, items: Sequence[str]) -> Floats:
+def target_distances(stimuli: Items, people: pd.Series, block: str, items: Sequence[str]) -> Floats:
     """(people, items): the distances to each person's target, or NaN where they have none."""
     found = {who: stimuli.distances(who, block, items) for who in people.unique()}
     unknown = np.full(len(items), np.nan)
     return np.array([unknown if found[who] is None else found[who] for who in people])
 
 
-def _ranks(labels: pd.DataFrame, items: Sequence[str], scores: Floats) -> pd.DataFrame:
+def rank_rows(labels: pd.DataFrame, items: Sequence[str], scores: Floats) -> pd.DataFrame:
+    """Rows of ranks.tsv, from scores (rankings, items) and each ranking's keys."""
     return labels.loc[labels.index.repeat(len(items))].assign(
         item=list(items) * len(labels),
         score=np.where(np.isinf(scores), np.nan, scores).ravel(),
@@ -162,7 +163,8 @@ def _ranks(labels: pd.DataFrame, items: Sequence[str], scores: Floats) -> pd.Dat
     )
 
 
-def _scores(labels: pd.DataFrame, scores: Floats, distances: Floats) -> pd.DataFrame:
+def score_rows(labels: pd.DataFrame, scores: Floats, distances: Floats) -> pd.DataFrame:
+    """Rows of scores.tsv, for the rankings that have a target."""
     known = ~np.isnan(distances[:, 0])
     return labels[known].assign(**metrics.judged(scores[known], distances[known]))
 

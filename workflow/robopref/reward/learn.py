@@ -29,10 +29,14 @@ Descriptions = Mapping[str, pd.DataFrame]  # each source's features, indexed by 
 
 @dataclass(frozen=True)
 class Rewards:
-    """The models in order of merit. Their people are numbered as in `participants`."""
+    """The models in order of merit. Their people are numbered as in `participants`.
+
+    A model of videos comes with the content of the study's video/embedder.npz.
+    """
 
     participants: list[str]
     models: list[Model]
+    embedder: dict[str, Any] | None = None
 
     def model_for(self, sources: Collection[str]) -> Model | None:
         """The best model that needs no other sources than these."""

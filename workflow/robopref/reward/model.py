@@ -15,6 +15,7 @@ from robopref.reward.prior import Prior
 ROUNDS, LATER_ROUNDS = 15, 4
 PORTION = 4000  # answers that are held at once. The first portion also teaches the prior
 MOST_EFFECTS = 200  # of single items. Among more, what the features miss acts as noise
+NEWCOMER = -1  # a person with no answers
 
 Values = Mapping[str, Floats]  # each source's features (items, d)
 
@@ -45,7 +46,7 @@ class Model:
         return self.functions(self.values)
 
     def weights(self, person: int | None = None) -> Moments:
-        """The weights on φ, in log-odds. Without a `person`, or their answers, the population's.
+        """The weights on φ, in log-odds. Without a `person`, they are the population's.
 
         They are scaled so that expit of a difference in score is the chance of that preference,
         once our doubt about the weights, and how people differ, are averaged over.

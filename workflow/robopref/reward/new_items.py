@@ -1,6 +1,6 @@
 """From what a user hands to `Reward.score` to the features that the workflow would have found."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from robopref.trajectories.measure import trajectory_features
 ARGUMENTS = {"trajectories": "trajectories", "features": "features", "video": "videos"}
 
 SceneLike = Scene | Mapping[str, Any] | str | Path | None
+Embed = Callable[[Any], pd.DataFrame]  # from videos by item to their embeddings
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Given:
         return {source for source, name in ARGUMENTS.items() if getattr(self, name) is not None}
 
 
-def describe_new(given: Given, model: Model) -> Descriptions:
+def describe_new(given: Given, model: Model, embed: Embed) -> Descriptions:
     """The model's sources, with the same items in the same order."""
     described = {}
     for basis in model.bases:
@@ -43,6 +44,9 @@ def describe_new(given: Given, model: Model) -> Descriptions:
             described[basis.source] = of_trajectories(given.trajectories, given.scene)
         elif basis.source == "features":
             described[basis.source] = of_features(given.features, basis.names)
+        else:
+            items = _named("videos", given.videos, str | Path | Mapping, "file")
+            described[basis.source] = embed(given.videos).set_axis(items)
     first, *others = described
     items = described[first].index
     for source in others:

@@ -50,9 +50,9 @@ class Novelty:
     def __init__(self, model: Model) -> None:
         self._seen = [Seen.of(basis, model.values[basis.source]) for basis in model.bases]
 
-    def columns(self, values: Values) -> dict[str, Any]:
-        """`outside`, and what is `beyond` the judged items."""
+    def beyond(self, values: Values) -> Any:
+        """For each item, what the first source that finds it new says."""
         first, *others = (seen.beyond(values[seen.basis.source]) for seen in self._seen)
         for other in others:
             first = np.where(first == "", other, first)
-        return {"outside": first != "", "beyond": first}
+        return first

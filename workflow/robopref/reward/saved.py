@@ -13,7 +13,7 @@ from robopref.core.errors import InputError, count, suggest, truncated_list
 from robopref.core.ids import person
 from robopref.io.rewards import load_reward, save_reward
 from robopref.reward.learn import Descriptions, Rewards, values_for
-from robopref.reward.model import Model, Values
+from robopref.reward.model import NEWCOMER, Model, Values
 from robopref.reward.new_items import ARGUMENTS, Given, SceneLike, describe_new
 from robopref.reward.novelty import Novelty
 from robopref.reward.posterior import Moments
@@ -22,16 +22,20 @@ from robopref.reward.posterior import Moments
 class Reward:
     """What a study's people prefer, as a function of a trajectory, its features or its video."""
 
-    def __init__(self, rewards: Rewards) -> None:
-        self._rewards = rewards
+    def __init__(self, rewards: Rewards, weights: str | Path | None = None) -> None:
+        self._rewards, self._vgg = rewards, weights
+        self._embedder: Any = None
         self._people = {name: number for number, name in enumerate(rewards.participants)}
         self._weights: dict[tuple[int, int | None], Moments] = {}
         self._novelty: dict[int, Novelty] = {}
 
     @classmethod
-    def load(cls, path: str | Path) -> "Reward":
-        """Read a results folder's ranking/reward.npz."""
-        return cls(load_reward(path))
+    def load(cls, path: str | Path, weights: str | Path | None = None) -> "Reward":
+        """Read a results folder's ranking/reward.npz.
+
+        `weights` is VGG's file, for scoring videos, if it is not where the study had it.
+        """
+        return cls(load_reward(path), weights)
 
     def save(self, path: str | Path) -> None:
         """Write a file that `load` reads."""
@@ -48,6 +52,12 @@ class Reward:
         taught = {source for model in self._rewards.models for source in model.values}
         return [argument for source, argument in ARGUMENTS.items() if source in taught]
 
+    @property
+    def features(self) -> list[str]:
+        """The columns of the study's features.csv."""
+        bases = (basis for model in self._rewards.models for basis in model.bases)
+        return next((list(basis.names) for basis in bases if basis.source == "features"), [])
+
     def score(
         self,
         trajectories: Mapping[Any, pd.DataFrame] | None = None,
@@ -62,7 +72,7 @@ class Reward:
         Args:
             trajectories: For each item, a table as in stimuli/trajectories/.
             features: A table as stimuli/features.csv, with the columns that the study had.
-            videos: For each item, the path of its clip.
+            videos: For each item, the path of its clip. This needs robopref's extra `video`.
             participant: Whose reward. Without one, it is the population's.
             scene: Where the trajectories run: a file as in stimuli/scenes/, or its keys.
 
@@ -74,25 +84,54 @@ class Reward:
         Raises:
             InputError: for a participant or a kind of description that the study did not have.
         """
-        items, model, values = self._read(Given(trajectories, features, videos, scene))
+        model, described = self._read(Given(trajectories, features, videos, scene))
+        values, items = _complete(model, described), next(iter(described.values())).index
         score, sd = model.score(model.functions(values), self._weights_of(model, participant))
         if id(model) not in self._novelty:
             self._novelty[id(model)] = Novelty(model)
-        novelty = self._novelty[id(model)].columns(values)
-        return pd.DataFrame({"item": items, "score": score, "sd": sd, **novelty})
+        beyond = self._novelty[id(model)].beyond(values)
+        if "video" in described:
+            beyond = np.where(described["video"]["unlike"], "video", beyond)
+        scores = {"score": score, "sd": sd, "outside": beyond != "", "beyond": beyond}
+        return pd.DataFrame({"item": items, **scores})
 
-    def belief(self, described: Descriptions, participant: object = None) -> Moments:
-        """The joint distribution of some items' scores, from each source's named features."""
-        model = self._model(set(described))
+    def belief(
+        self,
+        trajectories: Mapping[Any, pd.DataFrame] | None,
+        features: Floats | None,
+        participant: object,
+        scene: SceneLike,
+    ) -> Moments:
+        """The joint distribution of some items' scores, for a participant or else for a newcomer.
+
+        The `features` (items, d) are in the order of `self.features`.
+        """
+        names, frame = self.features, None
+        if features is not None and names:
+            if features.shape[1] != len(names):
+                what = f"has {count(features.shape[1], 'column')}"
+                raise InputError("features", what, f"Give {truncated_list(names)}, in this order.")
+            frame = pd.DataFrame(features, list(trajectories or ()) or None, names)
+        model, described = self._read(Given(trajectories, frame, None, scene))
         functions = model.functions(_complete(model, described))
-        mean, covariance = self._weights_of(model, participant)
+        known = participant is not None
+        mean, covariance = (
+            self._weights_of(model, participant) if known else model.weights(NEWCOMER)
+        )
         own = model.item_variance * np.eye(len(functions))
         return Moments(functions @ mean, functions @ covariance @ functions.T + own)
 
-    def _read(self, given: Given) -> tuple[pd.Index, Model, Values]:
+    def _read(self, given: Given) -> tuple[Model, Descriptions]:
         model = self._model(given.sources())
-        described = describe_new(given, model)
-        return next(iter(described.values())).index, model, _complete(model, described)
+        return model, describe_new(given, model, self._embed)
+
+    def _embed(self, videos: Any) -> pd.DataFrame:
+        from robopref.video.saved import UNLIKE, Embedder  # only clips need torch
+
+        if self._embedder is None:
+            self._embedder = Embedder.of(self._rewards.embedder or {}, "The reward", self._vgg)
+        table = self._embedder.embed(videos)
+        return table.assign(unlike=table["strangeness"] > UNLIKE)
 
     def _model(self, sources: set[str]) -> Model:
         if not self.accepts:
@@ -128,5 +167,5 @@ def _complete(model: Model, described: Descriptions) -> Values:
         if names := list(np.array(basis.names)[lacking & basis.varies]):
             cure = "Give the scene, and the same columns as in the study's trajectories."
             what = f"The items lack {truncated_list(names, 3, '; ')}, which count as usual values."
-            warnings.warn(f"{what} {cure}", stacklevel=4)
+            warnings.warn(f"{what} {cure}", stacklevel=3)
     return values

@@ -1,18 +1,21 @@
 """All of ranking/: the rankers' tables, with the reward and what follows from it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 
 import pandas as pd
 
 from robopref.core.frames import Tables, TableSet, stack
 from robopref.core.items import Items
+from robopref.core.methods import refuse_taken
 from robopref.core.preferences import SIDES, Preferences
 from robopref.core.schema import TableSchema
 from robopref.core.tables import ranking, reward
 from robopref.ranking.own_ranker import OwnRanker
 from robopref.ranking.tables import ranking_tables
 from robopref.reward.learn import Rewards, describe, fullest_feedback, learn, values_for
+from robopref.reward.model import Model
+from robopref.reward.names import PREDICTORS
 from robopref.reward.novelty import Novelty
 from robopref.reward.unanswered import rank_unanswered
 from robopref.reward.validation import validate
@@ -31,6 +34,7 @@ class RankingTables(TableSet):
         own: Mapping[str, OwnRanker] | None = None,
         processes: int = 1,
     ) -> None:
+        refuse_taken("rankers", own or {}, PREDICTORS)
         self._stimuli, self._seed, self._unanswered = stimuli, seed, preferences.unanswered
         self._taught = taught = fullest_feedback(preferences.table)
         self._described = describe(stimuli, {**preferences.candidates, **preferences.unanswered})
@@ -65,23 +69,25 @@ class RankingTables(TableSet):
         return stack(schema, [table, *more]) if more else table
 
     def _scores(self) -> pd.DataFrame:
+        parts = [
+            rows.assign(block=block)
+            for model in self.learnt.models
+            for block, rows in self._scored_by(model)
+        ]
         shown = self._taught.melt("block", SIDES, value_name="item")
-        counts, parts = shown.groupby(["block", "item"]).size().rename("answers"), []
-        for model in self.learnt.models:
-            weights, novelty = model.weights(), Novelty(model)
-            for block, described in self._described.items():
-                if self.learnt.model_for(described) is model:
-                    values, items = (
-                        values_for(model, described),
-                        next(iter(described.values())).index,
-                    )
-                    functions = model.functions(values)
-                    score, sd = model.score(functions, weights)
-                    rows = {"block": block, "item": items, "score": score, "sd": sd}
-                    parts.append(
-                        pd.DataFrame(rows | novelty.columns(values)).join(counts, ["block", "item"])
-                    )
-        return stack(reward.REWARDS, (rows.fillna({"answers": 0}) for rows in parts))
+        counts = shown.groupby(["block", "item"]).size().rename("answers")
+        table = stack(reward.REWARDS, (rows.assign(answers=0) for rows in parts))
+        cells = pd.MultiIndex.from_frame(table[["block", "item"]])
+        return table.assign(answers=counts.reindex(cells, fill_value=0).to_numpy())
+
+    def _scored_by(self, model: Model) -> Iterator[tuple[str, pd.DataFrame]]:
+        weights, novelty = model.weights(), Novelty(model)
+        for block, described in self._described.items():
+            if self.learnt.model_for(described) is model:
+                values, items = values_for(model, described), next(iter(described.values())).index
+                score, sd = model.score(model.functions(values), weights)
+                rows = pd.DataFrame({"item": items, "score": score, "sd": sd})
+                yield block, rows.assign(beyond=(new := novelty.beyond(values)), outside=new != "")
 
     def _weights(self) -> pd.DataFrame:
         """An embedding's axes mean nothing, so models with videos are not asked."""

@@ -10,7 +10,7 @@ from robopref.core.items import Items
 from robopref.core.methods import FEEDBACK_ORDER, HEADLINE_RANKER
 from robopref.ranking.bayes.belief import INTERVAL
 from robopref.ranking.bayes.fit import DRAWS
-from robopref.ranking.tables import _distances, _ranks, _scores
+from robopref.ranking.tables import rank_rows, score_rows, target_distances
 from robopref.reward.learn import Descriptions, Rewards, values_for
 from robopref.reward.model import Model
 from robopref.reward.posterior import Moments
@@ -44,9 +44,9 @@ def rank_unanswered(
         beliefs = [_belief(model, functions, model.weights(who), noise) for who in people]
         scores, *uncertainty = np.transpose(beliefs, (1, 0, 2))
         columns = zip(("p_best", "rank_low", "rank_high", "p_interval"), uncertainty, strict=True)
-        yield "ranks", _ranks(labels, items, scores).assign(**{n: c.ravel() for n, c in columns})
-        distances = _distances(stimuli, labels["participant"], block, items)
-        yield "scores", _scores(labels, scores, distances)
+        yield "ranks", rank_rows(labels, items, scores).assign(**{n: c.ravel() for n, c in columns})
+        distances = target_distances(stimuli, labels["participant"], block, items)
+        yield "scores", score_rows(labels, scores, distances)
 
 
 def _belief(model: Model, functions: Floats, weights: Moments, noise: Floats) -> list[Floats]:

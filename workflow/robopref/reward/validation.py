@@ -34,11 +34,11 @@ from robopref.reward.learn import (
     strengths,
     values_for,
 )
+from robopref.reward.names import POPULATION, REWARD
 
 FOLDS = 5
 ENOUGH, ENOUGH_A_BLOCK = 300, 30  # held-out answers, after which no further fold is fitted
 MOST_ANSWERS, MOST_RANKS = 25_000, 100_000  # a larger study is validated on a sample of its people
-REWARD, POPULATION = "reward", "population"
 IN_LOG_ODDS = (HEADLINE_RANKER, "feature_logistic", REWARD, POPULATION)
 
 

@@ -92,7 +92,7 @@ def file_names(demo: Demo) -> list[str]:
         *("README.md", "study.yaml", "responses/survey.csv", "questionnaires/trust.csv"),
         *("eeg/README", "eeg/dataset_description.json", "eeg/participants.tsv"),
         *(f"eeg/task-{TASK}_eeg.json", f"eeg/task-{TASK}_events.json"),
-        *("stimuli/blocks.csv", "stimuli/features.csv"),
+        "stimuli/blocks.csv",
         *sorted({f"stimuli/scenes/{task.setting}.yaml" for task in tasks(demo["blocks"])}),
         *(f"stimuli/videos/{item}.mp4" for item in (*BEHAVIOURS, *items)),
         *(f"stimuli/trajectories/{item}.csv" for item in items),

@@ -79,7 +79,7 @@ def write_participant(
 
 
 def write_swarm_study(folder: Path, demo: Demo, seed: int) -> Truth:
-    """Write the behaviours' videos and features, the answers and the questionnaire."""
+    """Write the behaviours' videos, the answers and the questionnaire."""
     tracks, traces = {}, []
     for item in layout.BEHAVIOURS:
         places, headings = drive(stream(seed, "swarm", item), item)
@@ -90,7 +90,6 @@ def write_swarm_study(folder: Path, demo: Demo, seed: int) -> Truth:
         traces.append(pd.DataFrame({"item": item, "robot": robot + 1} | course).round(4))
     behaviours, rng = survey.impressions(tracks), stream(seed, "survey")
     people = survey.draw_respondents(rng, layout.respondents(demo), behaviours)
-    behaviours.to_csv(folder / "stimuli/features.csv")
     survey.answers(rng, people, behaviours).to_csv(folder / "responses/survey.csv", index=False)
     survey.ratings(rng, people).to_csv(folder / "questionnaires/trust.csv", index=False)
     return {

@@ -73,7 +73,7 @@ def explain(
     """
     rng = np.random.default_rng(seed)
     found: list[Sampled | Normal] = [
-        _normal(Name("identity"), WEIGHTS["identity"], np.zeros(items), np.eye(items))
+        normal_explanation(Name("identity"), WEIGHTS["identity"], np.zeros(items), np.eye(items))
     ]
     if paths is not None:
         distances = _distances(np.stack([*map(_thin, paths)]), IDEALS, rng)
@@ -86,7 +86,9 @@ def explain(
             distances = _distances(described.values[:, None], IDEALS // 2, rng)
             found += _ideal(source, WEIGHTS["ideal point"], distances)
         covariance = values @ values.T / len(names)
-        found.append(_normal(Name("blend", source), WEIGHTS["blend"], np.zeros(items), covariance))
+        found.append(
+            normal_explanation(Name("blend", source), WEIGHTS["blend"], np.zeros(items), covariance)
+        )
         if source != "video":
             found += _single_features(source, names, values, rng)
     sampled = [explanation for explanation in found if isinstance(explanation, Sampled)]
@@ -112,7 +114,7 @@ def _ideal(source: str, weight: float, distances: Floats) -> Iterator[Sampled | 
         utilities = _unit(-distances)
         yield Sampled(Name("ideal", source), 0.75 * weight, utilities)
         name = Name("ideal", source, detail="roughly")
-        yield _normal(name, 0.25 * weight, utilities.mean(axis=0), np.cov(utilities.T))
+        yield normal_explanation(name, 0.25 * weight, utilities.mean(axis=0), np.cov(utilities.T))
 
 
 def _single_features(
@@ -170,7 +172,8 @@ def _unit(utilities: Floats) -> Floats:
     return np.asarray(centred / centred.std())
 
 
-def _normal(name: Name, weight: float, mean: Floats, covariance: Floats) -> Normal:
+def normal_explanation(name: Name, weight: float, mean: Floats, covariance: Floats) -> Normal:
+    """Centred, with room for the items as such, and scaled to a mean variance of one."""
     centring = np.eye(len(mean)) - 1 / len(mean)
     covariance = centring @ (covariance + UNEXPLAINED * np.eye(len(mean))) @ centring
     variance = np.mean(mean**2 + np.diag(covariance))
