@@ -37,6 +37,8 @@ from robopref.report.ranking.opening import what_is_preferred
 from robopref.report.ranking.paths import path_figures
 from robopref.report.ranking.regret import regret_figures, regret_tables
 from robopref.report.results import Results
+from robopref.report.reward.figures import validation_figures, weight_figures
+from robopref.report.reward.text import reward_tables, why
 from robopref.report.video.figures import map_figures, training_figures
 from robopref.report.video.strips import strip_figures
 from robopref.study.check.text import merged_lines
@@ -45,6 +47,7 @@ from robopref.study.stages import stages
 
 Settings = Mapping[str, Any]
 
+DESCRIPTIONS = "trajectories, features.csv or videos in stimuli/"
 BORROWING = (
     "The Bayes ranker also learns from the other participants, which helps most where all share a "
     "target. To compare rankers on equal terms, set ranking.borrow to false."
@@ -87,6 +90,7 @@ def answers(results: Results, settings: Settings) -> dict[str, list[str]]:
         "Who took part": who_took_part(results, settings["artifacts"]),
         "Did decoding beat chance": decoding_text.against_chance(results),
         "What is preferred": what_is_preferred(results),
+        "Why it is preferred": why(results),
         "Who differs from the group": who_differs(results),
         "How cohesive the group is": how_cohesive(results),
     }
@@ -142,6 +146,14 @@ def sections(
             * (len(blocks) < len(results.leads)),
             needs["Ranking"],
             {"Paths": "" if has["trajectories"] else "trajectories in stimuli/trajectories/"},
+        ),
+        Section(
+            "why",
+            "Why, and how predictably",
+            of(weight_figures, validation_figures),
+            reward_tables(results),
+            needs=needs["Ranking"],
+            lacks={"The reward": "" if len(results["ranking/rewards"]) else DESCRIPTIONS},
         ),
         Section(
             "targets",

@@ -16,7 +16,7 @@ from robopref.report.wording import every
 Settings = Mapping[str, Any]
 
 SHRINKAGE, PATTERNS = "Ledoit and Wolf, 2004", "Haufe et al., 2014"
-HOLM = "Holm, 1979"
+HOLM, PROPAGATION = "Holm, 1979", "Minka, 2001"
 REFERENCES = {
     PATTERNS: (
         "Haufe, Meinecke, Görgen, Dähne, Haynes, Blankertz and Bießmann (2014). On the "
@@ -34,6 +34,10 @@ REFERENCES = {
     SHRINKAGE: (
         "Ledoit and Wolf (2004). A well-conditioned estimator for large-dimensional covariance "
         "matrices. Journal of Multivariate Analysis 88, 365-411."
+    ),
+    PROPAGATION: (
+        "Minka (2001). Expectation propagation for approximate Bayesian inference. Proceedings of "
+        "the 17th Conference on Uncertainty in Artificial Intelligence, 362-369."
     ),
     SWARM_PAPER: (
         "Vella, Williams, Chapman and Manzie (2022). Individual and Team Trust Preferences for "
@@ -142,6 +146,13 @@ def _ranking(results: Results, settings: Settings) -> Iterator[str]:
             f"other participants. The reference rankers ({EEG_PAPER}) were {every(others)}."
         )
         yield from _own_methods(settings["rankers"], "ranker")
+    if len(results["ranking/rewards"]):
+        yield (
+            "A reward was learnt across blocks as a Gaussian process of the items' features, with "
+            f"a shared part and a part for each person, by expectation propagation ({PROPAGATION})."
+        )
+    if len(results["ranking/validation"]):
+        yield "The rankers were tested on held-out answers, and on held-out items."
     if len(results["ranking/scores"]):
         distance = (
             "the mean Euclidean gap between time-normalised paths, trimmed of stillness"
