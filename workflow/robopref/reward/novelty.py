@@ -12,6 +12,7 @@ from robopref.reward.model import Model, Values
 
 MARGIN = 0.5  # beyond a feature's range, as a share of that range
 FAR = 1.5  # times the widest gap between a judged item and its nearest neighbour
+NEAR = 0.75  # of the judged items' scatter: this close is never new, as between two clusters
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Seen:
         margin = MARGIN * (high - low) + ROUNDING[basis.source] * (1 + np.abs(high))
         gaps = cdist(basis.points(values), basis.landmarks)
         reach = FAR * np.where(gaps > 1e-9, gaps, np.inf).min(axis=1).max()
-        return cls(basis, low - margin, high + margin, float(reach))
+        return cls(basis, low - margin, high + margin, max(float(reach), NEAR))
 
     def beyond(self, values: Floats) -> Any:
         """For each item, the feature that is furthest out of range, or the source if it is their
