@@ -37,7 +37,7 @@ def pairwise_gp(features: Floats, wins: Ints, pairs: Ints) -> Floats:
 
 
 def linear_by_sampling(features: Floats, wins: Ints, pairs: Ints) -> Floats:
-    """The same by the method of APReL's SamplingBasedBelief (Bıyık, Talati and Sadigh 2022).
+    """The same by the method of APReL's SamplingBasedBelief (Biyik, Talati and Sadigh 2022).
 
     It draws unit weights under a softmax likelihood by Metropolis-Hastings. This is our own code,
     with one matrix product for the likelihood where APReL loops over the answers.
