@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -26,10 +27,9 @@ def of_items(
 ) -> Prior:
     """From paths (points, d) or trajectory tables, and features (items, d)."""
     trajectories, place = _timed(paths or []), Scene()
-    if tables is not None:  # the readers need pandas
-        from robopref.study.scenes import as_scene
-        from robopref.study.trajectories import as_trajectory
-
+    if tables is not None:  # only tables need the readers, and with them pandas and PyYAML
+        as_scene = import_module("robopref.study.scenes").as_scene
+        as_trajectory = import_module("robopref.study.trajectories").as_trajectory
         trajectories = [as_trajectory(f"trajectories[{k!r}]", table) for k, table in tables.items()]
         place, positions = as_scene(scene), [moved.position for moved in trajectories]
         same_robots = len({moved.robots for moved in trajectories}) == 1
