@@ -53,6 +53,7 @@ def account(folder, **settings):
         {"t": T, "x": X, "y": Y, "goal_x": 9, "goal_y": 9},
         {"t": T, "x": X, "y": Y, "tx": 9, "ty": 9, "tz": 9, "joint_mode": "on"},
         {"t": T, "/current_vel_ctl/pose/position/x": X, "/current_vel_ctl/pose/position/y": Y},
+        {"t": T, "x": X, "y": Y, "qw": 0, "qx": 0, "qy": 0, "qz": 0},
         {"#timestamp": T, "tx": X, "ty": Y},
         {
             "log_time": NS + np.arange(41) ** 5,
@@ -224,9 +225,21 @@ def put_bag(folder, form, topics):
             moves = [make("Transform", make("Vector3", x, 0, 1), level) for x in (X[n], 5)]
             links = zip(("gripper", "mug"), moves, strict=True)
             return make(kind, [make("TransformStamped", header, *link) for link in links])
+        if kind == "Pose2D":
+            return make(kind, X[n], Y[n], T[n])
         if kind == "String":
             return make(kind, "hello")
-        return make(kind, header, make("Pose", make("Point", X[n], Y[n], 0.3), level))
+        pose = make("Pose", point := make("Point", X[n], Y[n], 0.3), level)
+        sure, zero = make("PoseWithCovariance", pose, np.zeros(36)), make("Vector3", 0, 0, 0)
+        twist = make("TwistWithCovariance", make("Twist", zero, zero), np.zeros(36))
+        fields = {
+            "PoseStamped": [pose],
+            "PointStamped": [point],
+            "PoseArray": [[pose]],
+            "PoseWithCovarianceStamped": [sure],
+            "Odometry": ["base_link", sure, twist],
+        }
+        return make(kind, header, *fields[kind])
 
     (home := folder / FOLDER).mkdir(parents=True)
     plugin = StoragePlugin.SQLITE3 if form == "sqlite" else StoragePlugin.MCAP
@@ -252,11 +265,27 @@ TF = "tf2_msgs/msg/TFMessage"
 @pytest.mark.parametrize("form", ["ros1", "sqlite", "mcap", "bare mcap"])
 def test_a_bag_gives_its_pose_and_its_joints(tmp_path, form):
     topics = {"/ee_pose": "PoseStamped", "/js": "JointState", "/tf": "TFMessage", "/say": "String"}
-    put_bag(tmp_path, form, topics)
+    put_bag(tmp_path, form, topics | {"/driver/js": "JointState"})
     assert_path(trajectory := read(tmp_path), X, Y, 0.3)
     np.testing.assert_allclose(trajectory.joints.values.T, np.broadcast_arrays(1, T))
-    assert "left out /tf gripper, /tf mug, /say" in account(tmp_path)
+    assert "left out /tf gripper, /tf mug, /say, /driver/js" in account(tmp_path)
     assert_path(read(tmp_path, frame="gripper"), X, 0, 1)
+
+
+@pytest.mark.parametrize(
+    "kind", ["PointStamped", "PoseArray", "PoseWithCovarianceStamped", "Odometry"]
+)
+def test_other_messages_of_a_pose(tmp_path, kind):
+    put_bag(tmp_path, "mcap", {"/pose": kind})
+    assert_path(read(tmp_path), X, Y, 0.3)
+
+
+def test_a_message_without_a_header_is_timed_by_its_arrival(tmp_path):
+    put_bag(tmp_path, "ros1", {"/pose": "Pose2D"})
+    put(tmp_path, f"{FOLDER}/notes.yaml", "a: b")
+    trajectory = read(tmp_path)
+    assert np.ptp(trajectory.position.times) == pytest.approx(2 + 40**5 / 1e9)
+    np.testing.assert_allclose(trajectory.orientation.values[:, 0], np.cos(T / 2))
 
 
 def test_a_bag_with_two_poses_is_named_with_a_cure(tmp_path):

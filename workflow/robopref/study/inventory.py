@@ -35,7 +35,7 @@ PARTS = {  # the part of the study: where its files are, and their suffixes
     "participants": (r"(eeg/)?participants\.\w+", TABLES),
     "blocks": (r"stimuli/blocks\.\w+", TABLES),
     "features": (r"stimuli/features\.\w+", TABLES),
-    "trajectories": (r"stimuli/trajectories/.*", TABLES + BAGS),
+    "trajectories": (r"stimuli/trajectories/(.*/metadata\.yaml|.*(?<!\.yaml))", TABLES + BAGS),
     "scenes": (r"stimuli/scenes/.*", (".yaml", ".yml")),
     "videos": (r"stimuli/videos/.*", VIDEOS),
 }

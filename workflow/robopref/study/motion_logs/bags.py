@@ -1,12 +1,14 @@
 """The poses and joints in a ROS 1 or ROS 2 bag."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
 
+from robopref.core.arrays import Floats
 from robopref.core.errors import unreadable_as
 from robopref.study.files import File, staged
 from robopref.study.motion_logs.log import Joint, Log, Pose
@@ -14,6 +16,7 @@ from robopref.study.motion_logs.log import Joint, Log, Pose
 LISTS = ("TFMessage", "tfMessage", "ModelStates", "PoseArray")  # of whatever there is to be seen
 POSES = ("Odometry", "Point", "PointStamped", "Pose", "Pose2D", "PoseStamped", "TransformStamped")
 READ = (*LISTS, *POSES, "PoseWithCovarianceStamped", "JointState")
+LONGEST_SIMULATION = 1e8  # seconds; a later stamp is a date, beside which zero is no stamp
 CURE = "Copy the whole bag in again, or mend it with `rosbag reindex` or `ros2 bag reindex`."
 
 Key = tuple[str, str, str, str]  # topic, type, the frame or joint, and the frame's parent
@@ -26,26 +29,34 @@ def bag_log(files: Sequence[File]) -> Log:
     with staged(files) as links, unreadable_as(name, CURE):
         paths = [Path(link.path) for link in links]
         rows, unused = _messages([paths[0].parent] if in_folder else paths)
-    # Messages without a stamp of their own are timed by their arrival, on the others' clock.
-    lags = [own[0][1] - own[0][0] for own in rows.values() if own[0][1] != own[-1][1]]
-    log, lag = Log(unused=unused), np.median(lags or 0)
-    for (topic, kind, body, parent), own in rows.items():
-        arrived, stamped, *columns = np.array(own).T
-        known = np.isfinite(values := np.column_stack(columns)).all(axis=1)  # NaN: out of sight
-        times = stamped if stamped.any() and np.ptp(stamped) else arrived + lag
-        if not known.any():
+    log = Log(unused=unused)
+    lags = [own[-1][1] - own[-1][0] for own in rows.values() if own[0][1] != own[-1][1]]
+    parents = Counter((topic, body) for topic, _, body, _ in rows)
+    joint_topics: dict[str, str] = {}
+    # Drivers publish the same joints on several topics, of which /joint_states is the shortest.
+    for topic, kind, body, parent in sorted(rows, key=lambda key: (len(key[0]), key[0])):
+        table = np.array(rows[topic, kind, body, parent])
+        if not len(table := table[np.isfinite(table).all(axis=1)]):  # NaN: out of sight
             continue
-        times, values = times[known], values[known]
-        if kind == "JointState":
+        times, values = _times(table[:, 0], table[:, 1], np.median(lags or 0)), table[:, 2:]
+        if kind != "JointState":
+            frame = body or parent * (parents[topic, body] > 1)
+            turns = values[:, 3:] if values[:, 3:].any() else None
+            pose = Pose(
+                name, f"{topic} ({kind})", times, values[:, :3], turns, topic, frame, parent
+            )
+            log.poses.append(replace(pose, robot=kind == "PoseArray", spare=kind in LISTS))
+        elif joint_topics.setdefault(body, topic) == topic:
             log.joints.append(Joint(name, body, times, values[:, 0]))
-            continue
-        turns = values[:, 3:] if values[:, 3:].any() else None
-        listed = {"robot": kind == "PoseArray", "spare": kind in LISTS}
-        source = f"{topic} ({kind})"
-        log.poses.append(
-            Pose(name, source, times, values[:, :3], turns, topic, body, parent, **listed)
-        )
+        else:
+            log.unused.append(topic)
     return log
+
+
+def _times(arrived: Floats, stamped: Floats, lag: float) -> Floats:
+    """A message without a stamp of its own is timed by its arrival, on the others' clock."""
+    unstamped = (stamped == 0) & (stamped.max() > LONGEST_SIMULATION)
+    return np.where(unstamped | (np.ptp(stamped) == 0), arrived + lag, stamped)
 
 
 def _messages(paths: list[Path]) -> tuple[dict[Key, list[list[float]]], list[str]]:

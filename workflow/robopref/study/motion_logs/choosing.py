@@ -31,7 +31,7 @@ def choose_poses(poses: Sequence[Pose], wanted: Wanted) -> list[Pose]:
         poses = [pose for pose in poses if not pose.spare] or poses
     if len(poses) == several or all(pose.robot for pose in poses) or _numbered(poses):
         return sorted(poses, key=lambda pose: natural(pose.name))
-    liveliest = sorted(poses, key=lambda pose: -np.ptp(pose.positions, axis=0).sum())
+    liveliest = sorted(poses, key=lambda pose: (-np.ptp(pose.positions, axis=0).sum(), pose.name))
     for key in ("topic", "frame"):
         names = list(dict.fromkeys(filter(None, (getattr(pose, key) for pose in liveliest))))
         if len(names) > several:

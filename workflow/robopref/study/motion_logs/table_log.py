@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import takewhile
 
 import numpy as np
@@ -41,6 +42,7 @@ class _Reader:
     def __init__(self, table: Columns) -> None:
         self.table, self.layout = table, layout_of(tuple(table.headings))
         self.used: set[str] = set()
+        self._clock = cache(lambda heading: _in_seconds(table.numbers(heading.text), heading))
 
     def poses(self, body: str) -> Iterator[Pose]:
         """The poses in one set of position columns: several, if another column names each row's."""
@@ -65,7 +67,8 @@ class _Reader:
             times, clock = self._seconds(columns[0], rows)
             if turns is not None:
                 self._logged(turns[rows], "orientation", rows)
-            turned = turns is not None and not np.isnan(turns[rows]).any()
+            # ROS 1 leaves an orientation that nobody set at zero.
+            turned = turns is not None and bool(np.abs(turns[rows]).sum() > 0)
             yield Pose(
                 self.table.name,
                 truncated_list([*clock, *own, *turned_by * turned], 12),
@@ -178,7 +181,7 @@ class _Reader:
         if not clocks:
             raise InputError(self.table.name, "has no time column", "Add a column t, in seconds.")
         for clock in clocks:
-            times = np.sum([_in_seconds(self.table.numbers(h.text), h) for h in clock], 0)[rows]
+            times = np.sum([self._clock(heading)[rows] for heading in clock], axis=0)
             if (times > times[0]).any() or (times < times[0]).any():
                 break
         self.used.update(texts := [heading.text for heading in clock])
