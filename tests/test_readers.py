@@ -294,7 +294,7 @@ def test_keys_and_items_as_logs_write_them(tmp_path, raw):
     table = stages.windows(tmp_path, trials=trials).comparisons
     assert table["better"].tolist() == ["B", "A"] * 6
     assert table["agreed"].fillna(-1).tolist() == [1, 1, 1, 0, -1, 0] * 2
-    assert "the buttons ,, x all count as disagreement" in said(tmp_path, trials=trials)
+    assert ",, x all count as disagreement" in said(tmp_path, trials=trials)
 
     put(tmp_path, "logs/01_a.csv", log(item_a=2, item_b=1, better=1))
     assert "may be an item's name or its place" in stages.problems(tmp_path, trials=LOGGED)

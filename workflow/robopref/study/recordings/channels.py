@@ -82,6 +82,7 @@ def _role(name: str, kind: str) -> str:
 def _sidecar_roles(sidecar: File, names: Collection[str]) -> dict[str, str]:
     """What a BIDS channels.tsv says. Its rows are matched by name, never by order."""
     table, roles = read_table(sidecar, "name"), {}
+    unlisted = set(names) - set(map(standard_name, table["name"]))
     cells = zip(table["name"], table.get("type"), table.get("status"), strict=True)
     for row, (typed, kind, status) in enumerate(cells):
         role = EEG if is_blank(kind) or word(kind) == "eeg" else NOT_EEG
@@ -93,7 +94,7 @@ def _sidecar_roles(sidecar: File, names: Collection[str]) -> dict[str, str]:
             roles[name] = (
                 MARKED_BAD if word(status) == "bad" else EYE if "eog" in word(kind) else role
             )
-        elif role == EEG:
+        elif role == EEG or ("eog" in word(kind) and unlisted):
             cure = f"{suggest(typed, names)}Make the two agree."
             raise InputError(table.place(row), f"the recording has no channel '{typed}'", cure)
     return roles

@@ -57,9 +57,9 @@ def read_logs(
     taken = {row.key: row.label.agreed for rows in logged.values() for row in rows}
     keys = [row.key for rows in logged.values() for row in rows if any(taken)]
     account.tally("buttons", keys, lambda key: {1.0: "agree", 0.0: "disagree"}.get(taken[key], ""))
-    if len(against := sorted(key for key in taken if key and not taken[key])) > 1:
+    if len(against := sorted(key or "no button" for key in taken if not taken[key])) > 1:
         account.doubts.append(
-            f"{truncated_list(logged)}: the buttons {truncated_list(against)} all count as "
+            f"{truncated_list(logged)}: {truncated_list(against)} all count as "
             "disagreement. If one means agreement, add it to trials.agree_values"
         )
     return logged

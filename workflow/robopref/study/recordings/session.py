@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from robopref.core.errors import InputError, suggest, truncated_list, unreadable_as
+from robopref.core.errors import InputError, count, suggest, truncated_list, unreadable_as
 from robopref.core.ids import normalise_id
 from robopref.study import videos
 from robopref.study.files import File
@@ -22,6 +22,7 @@ from robopref.study.recordings.selection import find_sidecar, require_one_task, 
 from robopref.study.recordings.trial_log import logged_trials
 from robopref.study.recordings.trials import (
     HEADINGS,
+    OBSERVATION,
     Comparison,
     Trial,
     check_times,
@@ -68,7 +69,11 @@ def open_session(
     require_one_task(list(used), eeg["task"])
     account.tasks = sorted({*map(task_of, used)} - {""})
     montage = shared_channels({run.name: (run.channels, run.unused) for run in used.values()})
-    return Session(next(iter(used)).name, runs, into_comparisons(trials), montage, account)
+    name, comparisons = next(iter(used)).name, into_comparisons(trials)
+    paired = sum(len(comparison.observations or ()) for comparison in comparisons)
+    if alone := sum(trial.kind == OBSERVATION for trial in trials) - paired:
+        account.notes.append(f"{name}: left out {count(alone, 'observation')} of no named pair")
+    return Session(name, runs, comparisons, montage, account)
 
 
 def _trials(
@@ -108,10 +113,12 @@ def _trials(
             trials += [replace(trial, run=index) for trial in found]
     if not trials:
         raise InputError(
-            truncated_list(run.name for run in runs),
+            truncated_list(
+                [*(run.name for run in runs), *(t.name for t in tables if t is not None)]
+            ),
             f"no trials were found; the markers are {describe(chain(*markers))}",
-            "Add a <recording>_events.tsv, or give these codes a meaning under `events` or "
-            "`trials` in study.yaml.",
+            "Give these codes a meaning under `events` or `trials` in study.yaml, or list the "
+            "trials in a <recording>_events.tsv, with `statement` as their trial_type.",
         )
     return trials
 

@@ -51,7 +51,7 @@ class Comparison:
 
 def word(cell: str) -> str:
     """A keyword or a key as it is meant: `Space.`, `'space'` and full-width letters are `space`."""
-    text = unicodedata.normalize("NFKC", cell).casefold().strip()
+    text = unicodedata.normalize("NFKC", cell).casefold().strip("\0 ")
     bare = re.sub(r"^['\"‘“]+|(?<=[0-9])[.,]0+$|[\s'\"’”.,;:!。]+$", "", text)  # noqa: RUF001
     return bare or text.strip("'\"")
 
@@ -73,6 +73,7 @@ def described_trial(
         cell = table[name][row] if name in table else ""
         cells[name] = "" if cell.casefold() == "n/a" else cell
     cells["block"] = cells["block"] or DEFAULT_BLOCK
+    cells["comparison"] = re.sub(r"^([0-9]+)\.0$", r"\1", cells["comparison"])
     button = table["agreed"][row] if "agreed" in table and kind == STATEMENT else ""
     if not is_blank(button) and word(button) not in BUTTONS:
         raise InputError(table.place(row), f"agreed is '{button}'", "Write 1, 0 or n/a.")
