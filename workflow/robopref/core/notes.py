@@ -19,7 +19,7 @@ MATCHED_BY = {
 MARKERS_SWAPPED = "the others' decoder is far below chance: are the markers swapped?"
 FLAT = "flat"
 VERDICTS = {  # on whether a person's decoder reads the brain
-    "undecoded": "not decoded: too few usable trials with labels, and nobody to learn from",
+    "undecoded": "not decoded: too few trials are usable and labelled",
     "unscored": "could not be checked: there are no labels to score the decoder by",
     "doubt": "in doubt",
     "chance": "not decoded better than chance",

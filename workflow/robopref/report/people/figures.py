@@ -44,7 +44,8 @@ def quality_figures(results: Results, limits: Mapping[str, float]) -> Iterator[P
     )
     if len(shown) > 1:
         shares.legend(loc="upper right", ncols=2, fontsize=8, borderpad=0)
-        caption += " Grey is before the repair and blue is after it, as the decoders get them."
+        caption += " Grey is before the repair and blue is after it."
+        caption += " A window that was rejected counts toward the blue bar."
     if limits["max_bad_fraction"] < 1:
         shares.axhline(limits["max_bad_fraction"], color=style.INK, ls="--", lw=0.8)
         caption += " Anyone whose grey bar passes the dashed line is excluded."

@@ -48,6 +48,8 @@ def sheet_figures(results: Results, who: str, limits: Mapping[str, float]) -> It
         "The share of windows with a large swing, in any channel and in the worst ones. The "
         "spectrum is the median channel's, shaded from the lowest to the highest."
     ) + " Grey is before the repair, and blue is after it." * bool(limits["repair"])
+    for axes in (shares, power) if spectrum.empty else ():
+        axes.remove()
     if len(own["evoked"]):
         draw_responses(third, own["evoked"], own["evoked"]["channel"].iloc[0])
     elif len(sites := own["channels"].dropna(subset=["x", "bad_fraction"])):
