@@ -17,7 +17,7 @@ class Chooser:
     def __init__(self, blocks: Mapping[str, Sequence[str]], items: Items, seed: int) -> None:
         self._blocks, self._items, self._seed = blocks, items, seed
         self._fresh = cache(self._ranker)
-        self.after = lru_cache(maxsize=256)(self._after)
+        self.after = lru_cache(maxsize=4096)(self._after)
 
     def _after(self, block: str, told: Told) -> tuple[tuple[str, str], str]:
         """The pair to ask next, and the best item so far."""

@@ -32,9 +32,10 @@ class Progress:
     done: int
 
     def told(self, block: str) -> Told:
-        """The answers in one block."""
+        """The answers in one block. Without their sides, many people's are the same."""
         own = (row for row in self.answers if row["block"] == block and row["p_a"])
-        return tuple((row["item_a"], row["item_b"], float(row["p_a"])) for row in own)
+        sided = ((row["item_a"], row["item_b"], float(row["p_a"])) for row in own)
+        return tuple((a, b, p) if a < b else (b, a, 1 - p) for a, b, p in sided)
 
 
 class Visit:

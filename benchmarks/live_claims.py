@@ -1,0 +1,54 @@
+"""How often the analysis finds a difference that is not there, when the server chose the pairs.
+
+Twenty simulated people give nine answers each about five items. They have tastes of their own, and
+the items are equally liked across them. The answers take the whole way: from the server's choice of
+pairs, through its files and the study's readers, to the tests of one item against another.
+"""
+
+import argparse
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import robopref
+from robopref.collect.experiment import Experiment, prepare
+from robopref.collect.visit import Visit
+from robopref.io.film import write_video
+from robopref.runner.locate import locate
+
+ITEMS = list("abcde")
+
+
+def collected(experiment: Experiment, rng: np.random.Generator) -> pd.DataFrame:
+    """One study's answers, as the server has written them."""
+    for folder in (".collect", "responses"):
+        shutil.rmtree(experiment.folder / folder, ignore_errors=True)
+    for who in experiment.schedule:
+        visit, taste = Visit(experiment, who, "choice"), {item: rng.normal(0, 2) for item in ITEMS}
+        visit.begin(visit.progress())
+        visit.end_practice()
+        while (progress := visit.progress()).stage == "comparison":
+            shown = visit.comparison(progress)
+            prefers_a = taste[shown.item_a] - taste[shown.item_b] > rng.logistic()
+            visit.answer(shown, progress.adaptive, float(prefers_a), 1)
+    return pd.concat(map(pd.read_csv, experiment.folder.glob("responses/collected/*.csv")))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--studies", type=int, default=200)
+    rng, found = np.random.default_rng(0), []
+    with tempfile.TemporaryDirectory() as scratch:
+        (clips := Path(scratch, "stimuli", "videos")).mkdir(parents=True)
+        for item in ITEMS:
+            write_video(clips / f"{item}.mp4", np.zeros((2, 16, 16, 3), np.uint8))
+        study = locate({"study": scratch, "collect": {"pairs": "live"}})
+        experiment = prepare(study, Path(scratch))
+        for _ in range(parser.parse_args().studies):
+            contrasts = robopref.rank(collected(experiment, rng)).contrasts
+            found.append(((contrasts["p_value"] < 0.05).mean(), contrasts["p_adjusted"].min() < 0.05))
+    each, any_pair = np.mean(found, axis=0)
+    print(f"p < 0.05 for {each:.1%} of the pairs; after adjustment, in {any_pair:.1%} of the studies")
