@@ -135,7 +135,10 @@ def test_live_pairs_follow_the_answers_survive_a_restart_and_are_marked(tmp_path
         person.begin()
         step = [person.choose(better) for _ in range(5)][-1]
         assert Person(site(study), number).step == step
-        [person.choose(better) for _ in range(5)]
+        for _ in range(4):
+            loaded = person.client.get(person.link + "upcoming").json
+            assert set(person.choose(better)["clips"]) <= set(loaded)
+        person.choose(better)
     table = collect_preferences(stages.checked(study))[0].table
     shown = table.set_index("participant")[["item_a", "item_b"]].map("abcdefg".index).mean(axis=1)
     assert shown["p01"].mean() < 2.5 < 3.5 < shown["p02"].mean()  # each near their own favourite

@@ -49,6 +49,7 @@ class Site:
         app.after_request(_with_headers)
         app.get("/p/<token>/")(self.page)
         app.route("/p/<token>/step", methods=["GET", "POST"])(self.step)
+        app.get("/p/<token>/upcoming")(self.upcoming)
         app.get("/p/<token>/clips/<name>")(self.clip)
         app.get(secret)(self.experimenter)
         app.get(secret + "overview")(self.overview)
@@ -73,6 +74,10 @@ class Site:
         if request.method == "POST":
             self.steps.reply(visit, _message())
         return jsonify(self.steps.view(visit))
+
+    def upcoming(self, token: str) -> Response:
+        """The clips that the next step may show."""
+        return jsonify(self.steps.upcoming(self._visit(token)))
 
     def clip(self, token: str, name: str) -> Response:
         """A video, or a drawing."""

@@ -5,8 +5,7 @@ nothing, which is what makes a double click, a second tab and a repeated request
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from werkzeug.exceptions import BadRequest
@@ -19,7 +18,6 @@ from robopref.design.schedule import Comparison
 from robopref.io.digest import digest
 
 Message = Mapping[str, Any]
-MOST_PRELOADED = 24
 LONGEST_S = 10**8
 
 
@@ -62,9 +60,26 @@ class Steps:
             "reference": reference and self.clip(shown.block, reference),
             "clips": [self.clip(shown.block, item) for item in (shown.item_a, shown.item_b)],
             "claimed": 1 if shown.better == shown.item_a else 2,
-            "upcoming": self._upcoming(visit, progress),
             "wait": bool(self.eeg and self.eeg.obstacle()),
         }
+
+    def upcoming(self, visit: Visit) -> list[str]:
+        """The next step's clips after either answer, for the page to load while this one plays.
+
+        Both pairs are thereby chosen ahead of time, too.
+        """
+        with visit.lock:
+            step = Step.of(visit)
+        if step.shown is None:
+            return []
+        progress = step.progress
+        futures = [replace(progress, stage="comparison")]
+        if progress.stage == "comparison":
+            row = {column: str(cell) for column, cell in asdict(step.shown).items()}
+            answered = ([*progress.answers, row | {"p_a": p_a}] for p_a in "01")
+            futures = [replace(progress, answers=own, done=progress.done + 1) for own in answered]
+        due = [visit.comparison(future) for future in futures if future.done < len(future.plan)]
+        return [self.clip(pair.block, item) for pair in due for item in (pair.item_a, pair.item_b)]
 
     def reply(self, visit: Visit, message: Message) -> None:
         """Take the person's reply to a step. When this returns, it is on the disk."""
@@ -128,16 +143,6 @@ class Steps:
 
     def _id(self, step: Step) -> str:
         return self.links.token("step", digest(step.progress.stage, repr(step.shown)))
-
-    def _upcoming(self, visit: Visit, progress: Progress) -> list[str]:
-        """What the next step may show. A chosen pair can be any two of its block."""
-        following = progress.plan[progress.done : progress.done + 2]
-        items = [(row.block, item) for row in following for item in (row.item_a, row.item_b)]
-        if progress.adaptive:
-            blocks = dict.fromkeys(row.block for row in following)
-            each = ([(b, item) for item in visit.experiment.blocks[b]] for b in blocks)
-            items = list(chain.from_iterable(each))
-        return [self.clip(*item) for item in items[:MOST_PRELOADED]]
 
 
 def _ratings(message: Message, settings: Message) -> dict[str, int | None]:

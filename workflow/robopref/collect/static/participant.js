@@ -43,7 +43,8 @@ async function introduce(step) {
 
 async function compare(step) {
   const practice = step.stage === "practice";
-  preload([...step.clips, step.reference, ...step.upcoming].filter(Boolean));
+  const needed = [step.reference, ...step.clips].filter(Boolean);
+  request("upcoming").then((next) => preload([...needed, ...next]));
   document.getElementById("count").textContent = practice ? say("practice") : say("progress", step);
   Object.assign(document.getElementById("bar"), { max: step.total, value: step.number - 1 });
   const part = `${step.stage} ${step.block.number}`;
