@@ -142,7 +142,7 @@ def test_live_pairs_follow_the_answers_survive_a_restart_and_are_marked(tmp_path
     table = collect_preferences(stages.checked(study))[0].table
     shown = table.set_index("participant")[["item_a", "item_b"]].map("abcdefg".index).mean(axis=1)
     assert shown["p01"].mean() < 2.5 < 3.5 < shown["p02"].mean()  # each near their own favourite
-    assert len(table) == 20
+    assert (len(table), table["adaptive"].all()) == (20, True)
 
 
 def test_whoever_has_begun_keeps_their_schedule(study):
@@ -208,6 +208,17 @@ def test_bad_requests_change_nothing(study):
     for ratings in ([1], [1, 8], [1, "me@example.org"], [1, 2.5], None):
         reply = {"id": step["id"], "ratings": ratings}
         assert person.client.post(person.link + "step", json=reply).status_code == 400
+
+
+def test_awkward_names_come_back_as_they_were(tmp_path):
+    names = ["-5 deg", "=1+1", "007", 'a,"b"', "Zoë", "left", "tie", "NA"]
+    study = put_study(tmp_path / "study", names, comparisons=28)
+    finish(Person(site(study)))
+    assert "'=1+1" in set(answers(study)["item_a"])
+    read = stages.checked(study).answers
+    assert (stages.problems(study), {*read["item_a"], *read["item_b"]}) == ("", set(names))
+    first = read["item_a"].str.casefold() < read["item_b"].str.casefold()
+    assert read["p_a"].tolist() == first.tolist()
 
 
 def test_a_name_that_other_answers_use_gets_no_link(study):

@@ -16,10 +16,14 @@ import lab
 import live_session
 import stages
 from collecting import Person, answers, put_study, site
+from robopref.cohort.preferences import collect_preferences
+from robopref.cohort.recordings import screened_windows
 from robopref.collect.buffer import Buffer
 from robopref.collect.eeg import Eeg
 from robopref.collect.loop import Loop
 from robopref.core.errors import InputError
+from robopref.core.items import Items
+from robopref.eeg.pipeline import decode_cohort
 from robopref.eeg.saved import Decoder
 from simulated_participant import CHANNELS, Head, Sitting, as_raw, calibrated, put_paths
 
@@ -95,6 +99,19 @@ def test_the_loop_finds_good_paths_with_the_probabilities_of_the_whole_recording
     np.testing.assert_allclose(claimed, stated["live"], atol=1e-6)
     blind = [np.mean([*own.values()]) - min(own.values()) for own in session.distances.values()]
     assert np.mean([*closed_loop.loops_regrets(session).values()]) < np.mean(blind) / 3
+
+
+def test_the_eeg_of_chosen_pairs_is_marked_as_such(tmp_path):
+    lab.put_session(tmp_path, "01", *lab.preference_session())
+    lab.put(
+        tmp_path, "responses/01.csv", "participant,block,item_a,item_b,p_a,adaptive\n01,b1,a,b,1,1"
+    )
+    inventory, settings = stages.found(tmp_path)
+    cut = screened_windows("01", inventory.eeg["01"], settings)
+    decoded = decode_cohort([cut.windows], Items(), False).people
+    table = collect_preferences(stages.checked(tmp_path), [cut.quality], decoded)[0].table
+    assert {"statement", "button"} <= set(table["feedback"])
+    assert table["adaptive"].tolist() == (table["block"] == "b1").tolist()
 
 
 def flattening(channels, to=0):

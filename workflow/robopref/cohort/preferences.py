@@ -71,5 +71,9 @@ def _preferences(study: CheckedStudy, eeg: pd.DataFrame, people: Collection[str]
     eeg = eeg[eeg["better"] != ""]
     eeg = eeg.rename(columns={"better": "item_a", "worse": "item_b", "p_agree": "p_a"})
     eeg = eeg[[*COLUMNS, *(name for name in eeg if name.startswith(CONDITION))]]
-    table = pd.concat([eeg, study.answered({*people, ANONYMOUS})])
+    answers, visit = study.answered({*people, ANONYMOUS}), ["participant", "block"]
+    if "adaptive" in answers:  # the EEG of such a session is of the same chosen pairs
+        chosen = pd.MultiIndex.from_frame(answers.loc[answers["adaptive"] == 1, visit])
+        eeg = eeg.assign(adaptive=pd.MultiIndex.from_frame(eeg[visit]).isin(chosen).astype(float))
+    table = pd.concat([eeg, answers])
     return Preferences.of(table, study.respelt(study.listed, "item"))

@@ -19,8 +19,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
+from robopref.core.cells import as_text, as_typed
 from robopref.core.errors import InputError, unreadable_as
-from robopref.io.tsv import as_text, as_typed
 
 FORMAT = 1
 PRIVATE = ".collect"  # hidden, so the analysis passes over it

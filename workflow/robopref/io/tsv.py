@@ -1,21 +1,16 @@
 """Tab-separated UTF-8, with `n/a` for what does not apply."""
 
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
 
+from robopref.core.cells import ESCAPE, as_text
 from robopref.core.frames import SchemaError, conform, typed
 from robopref.core.schema import TableSchema
 from robopref.io.atomic import writing
 
 NOT_APPLICABLE = "n/a"
-
-# A spreadsheet would run such a cell as a formula, so it is written behind an apostrophe.
-FORMULA = r"'*[=+\-@]"
-ESCAPE = f"^'(?={FORMULA})"
-NUMBER = r"[+-][0-9]+(?:\.[0-9]+)?"
 
 
 def write(path: str | Path, table: pd.DataFrame, separator: str = "\t") -> None:
@@ -66,16 +61,6 @@ def read(path: str | Path, schema: TableSchema) -> pd.DataFrame:
     table.columns = _as_typed(table.columns)
     table = typed(schema, table)
     return table.assign(**{name: _as_typed(table[name]) for name in words if name in table})
-
-
-def as_text(cell: str) -> str:
-    """A cell as it is written, so that no spreadsheet runs it."""
-    return f"'{cell}" if re.match(FORMULA, cell) and not re.fullmatch(NUMBER, cell) else cell
-
-
-def as_typed(cell: str) -> str:
-    """A cell as it was before `as_text`."""
-    return re.sub(ESCAPE, "", cell)
 
 
 def _as_text(cells: pd.Series) -> pd.Series:

@@ -28,7 +28,10 @@ def read_answer_files(
         table = find_table(file, is_header, wanted + or_surveyed, usual, findings.add_row, CURE)
         return table.parts()
 
-    for file in inventory.parts["responses"]:
+    # A schedule comes first, since it explains a survey's loop.
+    for file in sorted(
+        inventory.parts["responses"], key=lambda f: "schedule" not in f.stem.lower()
+    ):
         with findings.collecting():
             for table in tables(file, reader.heads_answers, layouts.WANTED, "item_a", "item_b"):
                 reader.add_answers(table)

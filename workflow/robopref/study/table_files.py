@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from robopref.core.cells import as_typed
 from robopref.core.errors import InputError, truncated_list, unreadable_as
 from robopref.core.ids import tidy
 from robopref.study import limits
@@ -169,7 +170,8 @@ def _shown(cell: object) -> str:
 
 
 def _filled(rows: Iterable[tuple[int, list[str]]]) -> Rows:
-    tidied = lru_cache(maxsize=1 << 14)(tidy)  # cells that repeat also share their memory
+    # Cells that repeat also share their memory.
+    tidied = lru_cache(maxsize=1 << 14)(lambda cell: as_typed(tidy(cell)))
     for line, cells in rows:
         if any(cells := list(map(tidied, cells))):
             yield line, cells

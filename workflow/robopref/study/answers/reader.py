@@ -10,7 +10,7 @@ import pandas as pd
 
 from robopref.core.errors import Findings, InputError, suggest, truncated_list
 from robopref.core.ids import ANONYMOUS
-from robopref.study.answers import layouts
+from robopref.study.answers import layouts, loops
 from robopref.study.answers.attention import read_attention
 from robopref.study.answers.copies import doubt_if_doubled, joined, without_copies
 from robopref.study.answers.exports import Export, unwrapped
@@ -46,6 +46,7 @@ class AnswerReader:
     ratings: list[pd.DataFrame] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)  # each with the column `participant`
     headings: dict[str, None] = field(default_factory=dict)  # of all the tables
+    schedule: Table | None = None  # what a survey's loop showed
 
     def __post_init__(self) -> None:
         within = self.settings["compare"]["within"]
@@ -55,7 +56,8 @@ class AnswerReader:
 
     def heads_answers(self, cells: list[str]) -> bool:
         """Whether a row is the header of a table in responses/."""
-        return layouts.is_header(cells, self.named) or self.surveys.is_header(cells)
+        exported = self.surveys.is_header(cells) or loops.has_loops(cells)
+        return exported or layouts.is_header(cells, self.named)
 
     def heads_ratings(self, cells: list[str]) -> bool:
         """Whether a row is the header of a table in questionnaires/."""
@@ -65,10 +67,22 @@ class AnswerReader:
 
     def add_answers(self, table: Table) -> None:
         """Take a table of responses/."""
+        if loops.is_schedule(table) and not self.schedule:
+            self.schedule = table
+            self.findings.understood.append(f"{table.name}: a schedule, with no answers in it.")
+            return
         export = self._unwrapped(table)
+        looped = loops.has_loops(table.headings) and not layouts.is_header(
+            table.headings, self.named
+        )
         if self.surveys.is_header(table.headings) and not has_columns(table.headings, "item_a"):
-            return self._add_survey(export)
-        table = layouts.one_pair_a_row(export.table, self.named)
+            self._add_survey(export)
+            if not (looped and self.schedule):
+                return
+        if looped:
+            table = loops.with_pairs(export.table, self.schedule, self.named["choice"])
+        else:
+            table = layouts.one_pair_a_row(export.table, self.named)
         self.headings |= dict.fromkeys(table.headings)
         columns = layouts.columns_of(table, self.named)
         if not len(table):
@@ -90,7 +104,7 @@ class AnswerReader:
         self._describe(table, [", ".join(used), *remarks], unused)
         self.answers.append((table.name, answers))
         self.tables.append(table)
-        return None
+        return
 
     def add_ratings(self, table: Table) -> None:
         """Take a table of questionnaires/."""
