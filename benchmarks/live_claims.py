@@ -49,6 +49,8 @@ if __name__ == "__main__":
         experiment = prepare(study, Path(scratch))
         for _ in range(parser.parse_args().studies):
             contrasts = robopref.rank(collected(experiment, rng)).contrasts
-            found.append(((contrasts["p_value"] < 0.05).mean(), contrasts["p_adjusted"].min() < 0.05))
+            found.append(
+                ((contrasts["p_value"] < 0.05).mean(), contrasts["p_adjusted"].min() < 0.05)
+            )
     each, any_pair = np.mean(found, axis=0)
-    print(f"p < 0.05 for {each:.1%} of the pairs; after adjustment, in {any_pair:.1%} of the studies")
+    print(f"p < 0.05 for {each:.1%} of pairs and, adjusted, in {any_pair:.1%} of studies")
