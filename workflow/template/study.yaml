@@ -52,3 +52,9 @@
 #   confidence: false
 #   lead: 0.7
 #   effect: 0.3
+
+# --- For `robopref design` and `robopref collect`: the study's size, and what its page says ---
+# design: {participants: 20, comparisons: 9, repeats: 0}
+# collect:
+#   consent: We store your answers under a number, and no name. You may stop at any time.
+#   pairs: schedule
