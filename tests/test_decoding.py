@@ -21,8 +21,7 @@ from robopref.eeg.artifacts import verdict
 from robopref.eeg.auc import within_fold_auc
 from robopref.eeg.covariance import ledoit_wolf
 from robopref.eeg.ensemble.calibration import calibrate
-from robopref.eeg.ensemble.discriminant import fit_discriminant
-from robopref.eeg.ensemble.noise import summarise
+from robopref.eeg.ensemble.scoring import control_scores
 from robopref.eeg.folds import chronological_folds
 from robopref.eeg.scores import calibration_error, compare_decoders, log_loss
 
@@ -309,13 +308,11 @@ def test_auc_compares_only_within_folds():
 
 
 def test_the_p_value_holds_its_level_on_null_data():
-    rng, folds, p_values = np.random.default_rng(0), np.repeat(np.arange(5), 8), []
+    rng, folds, p_values = np.random.default_rng(0), np.repeat(np.arange(1, 6), 8), []
     for _ in range(200):
-        features, labels = rng.normal(size=(40, 3, 32)).cumsum(axis=2), rng.permutation(40) % 2.0
-        scores = np.zeros(40)
-        for k in range(5):
-            summary = summarise(features[folds != k], labels[folds != k], list("xyz"))
-            scores[folds == k] = fit_discriminant(summary).score(features[folds == k])
+        windows, labels = rng.normal(size=(40, 3, 32)).cumsum(axis=2), rng.permutation(40) % 2.0
+        table = pd.DataFrame({"label": labels, "fold": folds, "has_statement": True})
+        scores = control_scores(windows, np.arange(32) / 50, table)
         p_values.append(within_fold_auc(scores, labels, folds).p_value)
     assert stats.binomtest(sum(p < 0.05 for p in p_values), 200, 0.05, "greater").pvalue > 0.05
     assert 0.4 < np.mean(p_values) < 0.6

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from _job import also_made, job
 from robopref.core.status import Outcome
-from robopref.eeg.ensemble.person import Summaries, Unpooled
+from robopref.eeg.ensemble.folds import Summaries
+from robopref.eeg.ensemble.person import Unpooled
 from robopref.eeg.ensemble.pooling import fit_pooled_decoders
 from robopref.io import store
 from robopref.io.decoders import save_decoder

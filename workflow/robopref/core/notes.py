@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from robopref.core.errors import count
+from robopref.core.errors import count, truncated_list
 
 ATTENTION, UNFINISHED, ONE_SIDE, CHANCE = "attention", "unfinished", "one_side", "chance"
 FLAGS = {
@@ -34,6 +34,14 @@ def too_many_artifacts(fraction: float, peak_to_peak_uv: float, limit: float) ->
     return (
         f"artifacts: {fraction:.1%} of windows exceed {peak_to_peak_uv:g} µV peak to peak; "
         f"the limit is {100 * limit:g}%"
+    )
+
+
+def same_eeg(others: Iterable[str]) -> str:
+    """For a participant whose trials are also in the recordings of others."""
+    return (
+        f"some or all of the same EEG is also under the name {truncated_list(others)}, so one "
+        "person may be counted twice (these names were not allowed to learn from each other)"
     )
 
 

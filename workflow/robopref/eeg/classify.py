@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
+from scipy.special import expit
 
 from robopref.core.arrays import Floats
 from robopref.eeg.features import FoldFeatures
@@ -14,6 +14,7 @@ from robopref.eeg.folds import HeldOut, Outputs, out_of_fold, stacked
 from robopref.eeg.model import XdawnModel
 
 BETTER_LESS_WORSE = np.array([1.0, -1.0])  # the item that seems nearer the target is preferred
+NEWTON_STEPS = 100
 
 
 class Variant(NamedTuple):
@@ -25,10 +26,29 @@ class Variant(NamedTuple):
 
 
 def fit_logistic(vectors: Floats, labels: Floats) -> Floats:
-    """Weights and then an intercept, with the classes weighed alike."""
-    model = LogisticRegression(class_weight="balanced", max_iter=1000)
-    model.fit(vectors.astype(float), labels)
-    return np.append(model.coef_[0], model.intercept_)
+    """Weights and then an intercept of L2 logistic regression, with the classes weighed alike.
+
+    It is scikit-learn's with C = 1, by Newton's method; importing that takes longer than the fits.
+    """
+    design, classes = np.column_stack([vectors, np.ones(len(labels))]), labels.astype(int)
+    importance = len(classes) / 2 / np.bincount(classes)[classes]
+    penalty, weights = np.append(np.ones(vectors.shape[1]), 0), np.zeros(design.shape[1])
+
+    def loss(candidate: Floats) -> float:
+        margins = (2 * labels - 1) * (design @ candidate)
+        return float(importance @ np.logaddexp(0, -margins) + penalty @ candidate**2 / 2)
+
+    for _ in range(NEWTON_STEPS):
+        p = expit(design @ weights)
+        gradient = design.T @ (importance * (p - labels)) + penalty * weights
+        hessian = (design.T * importance * p * (1 - p)) @ design + np.diag(penalty)
+        step = np.linalg.solve(hessian, gradient)
+        if gradient @ step < 1e-10:
+            return np.asarray(weights - step)
+        while loss(weights - step) > loss(weights):
+            step /= 2
+        weights -= step
+    return weights
 
 
 def fit_classifiers(

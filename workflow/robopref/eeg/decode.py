@@ -13,14 +13,9 @@ from robopref.eeg.classify import Variant, fit_classifiers, paper_log_odds
 from robopref.eeg.decoded import AlignmentScore, Decoded
 from robopref.eeg.decoders import OwnDecoder
 from robopref.eeg.ensemble.discriminant import contribution
-from robopref.eeg.ensemble.person import (
-    FoldScores,
-    Labelled,
-    Summaries,
-    Unpooled,
-    decode_observations,
-    summarise_statements,
-)
+from robopref.eeg.ensemble.folds import Summaries, summarise_statements
+from robopref.eeg.ensemble.overlap import fingerprints
+from robopref.eeg.ensemble.person import FoldScores, Labelled, Unpooled, decode_observations
 from robopref.eeg.features import Features
 from robopref.eeg.folds import FOLDS, Outputs, out_of_fold
 from robopref.eeg.model import Model
@@ -47,10 +42,12 @@ def decode_alone(
         aligned |= {name: outputs[Variant("observation", 1, name)] for name in windows.realigned}
         scored = [_score_alignment(name, table, models) for name, models in aligned.items()]
         decoded = replace(decoded, alignments=scored)
-    enough = table["has_statement"].sum() >= FOLDS
-    summaries = summarise_statements(windows, table) if enough else None
-    if summaries is None or xdawn is None:
-        return Unpooled(decoded, model, observed), summaries
+    if table["has_statement"].sum() < FOLDS:
+        return Unpooled(decoded, model, observed), None
+    summaries = summarise_statements(windows, table, labelled=xdawn is not None)
+    prints = fingerprints(windows.statement[table["has_statement"]], windows.times)
+    if xdawn is None:
+        return Unpooled(decoded, model, observed, fingerprints=prints), summaries
 
     stated = {
         float(key.share): models for key, models in outputs.items() if key.kind == "statement"
@@ -71,8 +68,8 @@ def decode_alone(
         ],
     )
     scores = [FoldScores(s, *model) for s, models in stated.items() for model in models.items()]
-    labelled = Labelled(contribution(summaries.of_all_labelled), xdawn, scores)
-    return Unpooled(decoded, model, observed, labelled), summaries
+    given = contribution(summaries.final.summary, windows.channels, summaries.transform.centres)
+    return Unpooled(decoded, model, observed, Labelled(given, xdawn, scores), prints), summaries
 
 
 def _score_alignment(alignment: str, table: pd.DataFrame, outputs: Outputs) -> AlignmentScore:

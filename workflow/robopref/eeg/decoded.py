@@ -71,3 +71,4 @@ class Decoded:
     evoked: pd.DataFrame | None = None
     topographies: pd.DataFrame | None = None
     pattern: Pattern | None = None
+    same_eeg: list[str] = field(default_factory=list)  # others whose recordings share trials

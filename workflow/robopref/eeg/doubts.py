@@ -1,11 +1,10 @@
 """When a control decoder casts doubt on the real one."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from robopref.core import notes
 from robopref.core.methods import HEADLINE_DECODER
-from robopref.eeg.auc import Auc
 from robopref.eeg.decoded import Decoded
 
 MATCHED = 0.05  # a control matches the decoder if its AUC is at most this much lower
@@ -13,8 +12,11 @@ LEVEL = 0.01  # and if it beats chance at this level
 CHANCE_LEVEL = 0.05  # for the decoder itself
 
 
-def flags(auc: float, judged: Mapping[str, Auc]) -> Iterator[str]:
+def flags(auc: float, decoded: Decoded) -> Iterator[str]:
     """The reasons to doubt that a decoder of this AUC reads the response to the statement."""
+    judged = decoded.controls
+    if decoded.same_eeg:
+        yield notes.same_eeg(decoded.same_eeg)
     for name, note in notes.MATCHED_BY.items():
         if name in judged and judged[name].p_value < LEVEL and judged[name].value >= auc - MATCHED:
             yield note
@@ -28,7 +30,7 @@ def verdict(decoded: Decoded, auc: float, p_value: float) -> str:
     cases = {
         "undecoded": HEADLINE_DECODER not in decoded.p_agree,
         "unscored": math.isnan(auc),
-        "doubt": any(flags(auc, judged)),
+        "doubt": any(flags(auc, decoded)),
         "chance": p_value >= CHANCE_LEVEL,
         "no eyes": "eyes" not in judged,
         "clear": True,

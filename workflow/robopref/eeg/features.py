@@ -6,9 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from robopref.core.arrays import Floats
+from robopref.core.arrays import Bools, Floats
 from robopref.core.items import Items
-from robopref.eeg.covariance import fit_xdawn, frechet_mean, ledoit_wolf, tangent_vectors
+from robopref.eeg.covariance import (
+    RANK_TOLERANCE,
+    fit_xdawn,
+    frechet_mean,
+    ledoit_wolf,
+    tangent_vectors,
+)
 from robopref.eeg.folds import HeldOut
 from robopref.eeg.labels import decodable, label, training_sets
 from robopref.eeg.windows import Windows
@@ -59,8 +65,23 @@ def _observation_features(windows: Windows, table: pd.DataFrame) -> Iterator[Fol
         for _, held, labels in training_sets(table, "observation"):
             if not realigned or len(held) == 1:  # other alignments are only scored
                 reference = frechet_mean(covariances[~np.isnan(labels)])
-                vectors = tangent_vectors(covariances, reference)
+                vectors = _in_span(tangent_vectors(covariances, reference), ~np.isnan(labels))
                 yield FoldFeatures("observation", 1, held, vectors, labels, realigned=realigned)
+
+
+def _in_span(vectors: Floats, training: Bools) -> Floats:
+    """Vectors (..., d) in an orthonormal basis of the training vectors, if those are fewer than d.
+
+    An L2-penalised model's weights lie in that span, so no prediction changes. With 256 channels,
+    d is 32,896.
+    """
+    if training.sum() >= vectors.shape[-1]:
+        return vectors
+    spanning = vectors[training].astype(float)
+    products = np.tensordot(vectors, spanning.T, 1)
+    values, axes = np.linalg.eigh(products[training])
+    kept = values > RANK_TOLERANCE * values[-1]
+    return np.asarray(products @ (axes[:, kept] / np.sqrt(values[kept])), np.float32)
 
 
 EXTRACTORS = {"statement": _statement_features, "observation": _observation_features}

@@ -79,17 +79,16 @@ def observation_labels(table: pd.DataFrame, training: Bools) -> Floats:
 def training_sets(table: pd.DataFrame, kind: str) -> Iterator[tuple[float, HeldOut, Floats]]:
     """The share of its trials, the held-out folds and the labels of every model that can be fitted.
 
-    A share below one is a point of the learning curve, and needs no model on all folds.
+    A share below one is a point of the learning curve, and needs only the outer folds' models.
     """
     folds = table["fold"].to_numpy()
     for share in (1, *CURVE_SHARES) if kind == "statement" else (1,):
         kept = thinned(table, share) if share < 1 else True
-        sets = {
-            held: LABELS[kind](table, training_trials(folds, held) & kept) for held in all_models()
-        }
+        models = [held for held in all_models() if share == 1 or len(held) == 1]
+        sets = {held: LABELS[kind](table, training_trials(folds, held) & kept) for held in models}
         fitted = {held: labels for held, labels in sets.items() if has_both_classes(labels)}
         if all((fold,) in fitted for fold in range(1, FOLDS + 1)):
-            yield from ((share, held, y) for held, y in fitted.items() if held or share == 1)
+            yield from ((share, held, y) for held, y in fitted.items())
 
 
 def thinned(table: pd.DataFrame, share: float) -> Bools:

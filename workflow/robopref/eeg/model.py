@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from robopref.core.arrays import Floats
 from robopref.eeg.ensemble.band_power import BandPower
 from robopref.eeg.ensemble.discriminant import Discriminant
+from robopref.eeg.ensemble.drift import MatchedFilter
+from robopref.eeg.ensemble.format_1 import Format1Discriminant
+from robopref.eeg.ensemble.summary import Transform
 from robopref.eeg.repair.model import Repair
 from robopref.eeg.windows import STATEMENT_S
 
@@ -21,12 +24,22 @@ class XdawnModel:
 
 
 @dataclass(frozen=True)
+class BayesianModel:
+    """Our statement decoder: it realigns the windows, transforms them, and weighs the features."""
+
+    matched_filter: MatchedFilter
+    transform: Transform
+    discriminant: Discriminant
+
+
+@dataclass(frozen=True)
 class StatementModel:
     """`stack` weighs the discriminant's score and then any `xdawn`'s; the intercept is last."""
 
-    discriminant: Discriminant
     stack: Floats
+    bayesian: BayesianModel | None = None
     xdawn: XdawnModel | None = None
+    discriminant: Format1Discriminant | None = None  # format 1 has it in the place of `bayesian`
 
 
 @dataclass(frozen=True)

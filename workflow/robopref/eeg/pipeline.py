@@ -9,7 +9,8 @@ from robopref.core.status import Outcome
 from robopref.eeg.decode import decode_alone
 from robopref.eeg.decoded import Decoded
 from robopref.eeg.decoders import OwnDecoder
-from robopref.eeg.ensemble.person import Summaries, Unpooled
+from robopref.eeg.ensemble.folds import Summaries
+from robopref.eeg.ensemble.person import Unpooled
 from robopref.eeg.ensemble.pooling import fit_pooled_decoders
 from robopref.eeg.features import extract_features
 from robopref.eeg.model import Model

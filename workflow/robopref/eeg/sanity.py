@@ -8,8 +8,6 @@ import pandas as pd
 from robopref.core.arrays import Floats
 from robopref.eeg.auc import Auc, within_fold_auc
 from robopref.eeg.decoded import CurvePoint, Pattern
-from robopref.eeg.ensemble.discriminant import Discriminant
-from robopref.eeg.ensemble.noise import BINS
 from robopref.eeg.ensemble.scoring import control_scores
 from robopref.eeg.folds import FOLDS
 from robopref.eeg.labels import rejected, thinned
@@ -49,14 +47,13 @@ def curve_point(decoder: str, share: float, scores: Floats, table: pd.DataFrame)
     return CurvePoint(decoder, share, trials, judge(scores, table).value)
 
 
-def pattern(discriminant: Discriminant, channels: list[str]) -> Pattern:
+def pattern(difference: Floats, channels: list[str], times: Floats) -> Pattern:
     """What the decoder takes for disagreement, as a map (channels,) times a course in microvolts.
 
-    The map's largest entry is +1.
+    `difference` (channels, times) is agreement less disagreement. The map's largest entry is +1.
     """
-    maps, strengths, courses = np.linalg.svd(-discriminant.pattern(), full_matrices=False)
+    maps, strengths, courses = np.linalg.svd(-difference, full_matrices=False)
     peak = maps[np.argmax(np.abs(maps[:, 0])), 0]
-    times = (np.arange(BINS) + 0.5) / BINS
     return Pattern(channels, maps[:, 0] / peak, times, courses[0] * strengths[0] * peak)
 
 

@@ -73,7 +73,7 @@ def _diagnostics(decoded: Decoded, quality: SignalQuality, auc: float, p_value: 
     controls = {
         f"{name}_auc": judged[name].value if name in judged else np.nan for name in CONTROLS
     }
-    doubts = "; ".join(flags(auc, judged))
+    doubts = "; ".join(flags(auc, decoded))
     row = {"trained_on": decoded.trained_on, "auc": auc, **controls, "note": doubts}
     row["verdict"] = verdict(decoded, auc, p_value)
     if HEADLINE_DECODER not in decoded.p_agree:

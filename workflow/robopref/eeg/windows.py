@@ -79,8 +79,3 @@ def split_baseline(
     leading = (nudged >= -BASELINE_S) & (nudged < window_s[0])
     window, lead_in = (np.asarray(samples[..., at] - level, np.float32) for at in (inside, leading))
     return window, lead_in, times[inside]
-
-
-def span_of(times: Floats) -> tuple[float, float]:
-    """The paper's second, widened to hold these times. Shorter windows then still line up."""
-    return min(0, round(times[0], 2)), max(1, round(times[-1] + 0.01, 1))

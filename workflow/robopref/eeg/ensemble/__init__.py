@@ -1,3 +1,3 @@
-"""Our decoder: a Bayesian discriminant on whitened windows, pooled across people and stacked with
-the paper's. docs/decoding.md tells how the parts fit together.
+"""Our decoder: a Bayesian linear discriminant on whitened windows and their induced power, with a
+prior from the other participants, stacked with the paper's decoder. See docs/decoding.md.
 """

@@ -1,6 +1,6 @@
 """The part of the ensemble that one participant's job does, without anyone else's data."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -10,37 +10,12 @@ from robopref.core.arrays import Floats
 from robopref.eeg.decoded import Decoded
 from robopref.eeg.ensemble import band_power
 from robopref.eeg.ensemble.calibration import calibrate
-from robopref.eeg.ensemble.noise import Summary, binned, summarise
 from robopref.eeg.ensemble.pool import Pool
 from robopref.eeg.folds import HeldOut, all_models, stacked, training_trials
-from robopref.eeg.labels import training_sets
 from robopref.eeg.model import Model, ObservationModel, XdawnModel
 from robopref.eeg.windows import Windows
 
 NO_OBSERVATION_SIGNAL = 0.5  # its prior probability: watching says less than a statement does
-
-
-@dataclass(frozen=True)
-class FoldSummary:
-    """The summary of a share of the training trials, without the `held` folds."""
-
-    share: float
-    held: HeldOut
-    summary: Summary
-
-
-@dataclass(frozen=True)
-class Summaries:
-    """What pooling needs of one person's statements, so that no recording is read again."""
-
-    features: Floats  # (comparisons, channels, BINS)
-    unlabelled: Summary  # of all those windows, for decoding by the others alone
-    fitted: list[FoldSummary] = field(default_factory=list)
-
-    @property
-    def of_all_labelled(self) -> Summary:
-        """The summary from which no fold is held out."""
-        return next(fold.summary for fold in self.fitted if not fold.held)
 
 
 @dataclass(frozen=True)
@@ -54,7 +29,7 @@ class FoldScores:
 
 @dataclass(frozen=True)
 class Labelled:
-    """What someone with labelled statements gives the pool, and the part that `xdawn` adds."""
+    """Someone with labelled statements: their term in the pool, and `xdawn`'s part in the stack."""
 
     contribution: Pool
     xdawn: XdawnModel
@@ -69,17 +44,7 @@ class Unpooled:
     model: Model
     observed: Floats | None = None  # the ensemble's log-odds (comparisons,) from the videos
     labelled: Labelled | None = None
-
-
-def summarise_statements(windows: Windows, table: pd.DataFrame) -> Summaries:
-    """A summary of each training set: the outer and inner folds, and the learning curve's."""
-    features, present = binned(windows.statement, windows.times), table["has_statement"].to_numpy()
-    summaries = Summaries(features, summarise(features[present], None, windows.channels))
-    for share, held, labels in training_sets(table, "statement"):
-        known = ~np.isnan(labels)
-        summary = summarise(features[known], labels[known], windows.channels)
-        summaries.fitted.append(FoldSummary(share, held, summary))
-    return summaries
+    fingerprints: Floats | None = None  # of the statement windows
 
 
 def decode_observations(windows: Windows, table: pd.DataFrame) -> tuple[Floats, ObservationModel]:

@@ -5,16 +5,22 @@ import pandas as pd
 
 from robopref.core.arrays import Floats
 from robopref.eeg.covariance import Augmentation, tangent_vectors
+from robopref.eeg.ensemble.bins import bin_centres, binned
 from robopref.eeg.ensemble.discriminant import fit_discriminant
-from robopref.eeg.ensemble.noise import binned, summarise
-from robopref.eeg.folds import HeldOut, out_of_fold
+from robopref.eeg.ensemble.prior import make_prior
+from robopref.eeg.ensemble.summary import summarise
 from robopref.eeg.labels import training_sets
 from robopref.eeg.model import StatementModel
 
 
 def statement_log_odds(model: StatementModel, windows: Floats, times: Floats) -> Floats:
-    """Calibrated log-odds of agreement (n,), for windows (n, channels, times) in µV."""
-    scores = [model.discriminant.score(binned(windows, times))]
+    """Calibrated log-odds of agreement (n,), for consecutive windows (n, channels, times) in µV."""
+    scores = []
+    if model.discriminant:
+        scores.append(model.discriminant.score(windows, times))
+    if ours := model.bayesian:
+        aligned = ours.matched_filter.realign(windows, times)
+        scores.append(ours.discriminant.score(ours.transform(binned(aligned, times))))
     if paper := model.xdawn:
         covariances = Augmentation(paper.filters, paper.prototypes).covariances(windows)
         vectors = tangent_vectors(covariances, paper.reference)
@@ -24,12 +30,11 @@ def statement_log_odds(model: StatementModel, windows: Floats, times: Floats) ->
 
 def control_scores(windows: Floats, times: Floats, table: pd.DataFrame) -> Floats:
     """Out-of-fold scores (n,) of the discriminant alone, on any signals (n, channels, times)."""
-    features = binned(windows, times, None if times[-1] > 0 else (times[0], 0))
-    channels = [str(number) for number in range(windows.shape[1])]
-    outputs: dict[HeldOut, Floats] = {}
+    features, centres, scores = binned(windows, times), bin_centres(times), np.zeros(len(table))
+    prior = make_prior([str(number) for number in range(windows.shape[1])], centres)
     for share, held, labels in training_sets(table, "statement"):
         if share == 1 and len(held) == 1:
-            known = ~np.isnan(labels)
-            summary = summarise(features[known], labels[known], channels)
-            outputs[held] = fit_discriminant(summary).score(features)
-    return out_of_fold(outputs, table["fold"].to_numpy())
+            known, tested = ~np.isnan(labels), table["fold"].to_numpy() == held[0]
+            transform, summary = summarise(features[known], labels[known], centres)
+            scores[tested] = fit_discriminant(summary, prior).score(transform(features[tested]))
+    return scores
