@@ -11,83 +11,98 @@ import numpy as np
 import pandas as pd
 
 from robopref.cohort.recordings import screened_windows
-from robopref.core.frames import Tables
 from robopref.core.items import Items
 from robopref.core.status import Outcome, Status
 from robopref.eeg.auc import within_fold_auc
-from robopref.eeg.ensemble.discriminant import fit_discriminant
-from robopref.eeg.ensemble.noise import binned, summarise
-from robopref.eeg.folds import chronological_folds
+from robopref.eeg.classify import Variant, fit_classifiers
+from robopref.eeg.ensemble.scoring import control_scores
+from robopref.eeg.features import extract_features
+from robopref.eeg.folds import chronological_folds, out_of_fold
 from robopref.eeg.pipeline import decode_cohort
-from robopref.eeg.scores import calibration_error
-from robopref.eeg.screening import screen
-from robopref.eeg.tables import decoding_tables, eeg_feedback
+from robopref.eeg.sanity import judge
+from robopref.eeg.scores import calibration_error, score_predictions
+from robopref.eeg.tables import eeg_feedback
 from robopref.eeg.windows import Windows
 from robopref.runner.locate import locate
 from robopref.study.inventory import take_inventory
-from robopref.study.settings import default_settings
 
-CAPS = {8: ["Fz", "C3", "Cz", "C4", "Pz", "PO7", "Oz", "PO8"], 4: ["Fz", "Cz", "Pz", "O1"]}
-SHUFFLES = 480
+CAPS = (
+    ["Fz", "C3", "Cz", "C4", "Pz", "PO7", "Oz", "PO8"],
+    ["Fz", "Cz", "Pz", "O1"],
+    ["Fz", "Cz", "Pz"],
+)
+SHUFFLES = 400
 
-
-def cases(people: list[Windows]) -> Iterator[tuple[str, list[Windows], bool]]:
-    """A name, the people, and whether they are pooled."""
-    yield "as it is", people, True
-    if len(people) > 1:
-        yield "each person alone", people, False
-    for size, cap in CAPS.items():
-        if set(cap) < set(people[0].channels):
-            yield f"{size} channels", [changed(person, cap=cap) for person in people], True
-    if 0.4 < people[0].comparisons["agreed"].mean() < 0.6:
-        yield "a third of one class", [changed(person, thin=3) for person in people], True
+People = dict[str, Windows]
 
 
-def changed(old: Windows, cap: list[str] | None = None, thin: int = 1) -> Windows:
-    """With only some channels, or only every `thin`-th agreement."""
-    agreed, names = old.comparisons["agreed"], [c for c in old.channels if not cap or c in cap]
-    rows, picks = (agreed == 0) | (agreed.cumsum() % thin == 0), np.isin(old.channels, names)
-    return replace(
-        old,
-        comparisons=old.comparisons[rows].reset_index(drop=True),
-        channels=names,
-        statement=old.statement[rows][:, picks],
-        statement_eyes=old.statement_eyes[rows],
-        lead_in=old.lead_in[rows][:, picks],
-        baseline=old.baseline[rows][:, picks],
+def included(folder: str, repair: bool = True, cap: list[str] | None = None) -> People:
+    """Everyone's windows after the artifact stage, which sees only the channels of the `cap`."""
+    study = locate({"study": folder, "artifacts": {"repair": repair}})
+    if cap:
+        everything = next(iter(included(folder, repair=False).values())).channels
+        study.settings["eeg"]["exclude_channels"] = [c for c in everything if c not in cap]
+    eeg = take_inventory(study.local, study.settings).eeg
+    cut = {who: screened_windows(who, files, study.settings).windows for who, files in eeg.items()}
+    return {who: windows.value for who, windows in cut.items() if windows.value}
+
+
+def cases(folder: str) -> Iterator[tuple[str, People, People]]:
+    """A name, and the people with and without the repairs."""
+    repaired, recorded = included(folder), included(folder, repair=False)
+    yield "as it is", repaired, recorded
+    if set(CAPS[0]) < set(next(iter(repaired.values())).channels):
+        for cap in CAPS:
+            yield f"{len(cap)} channels", included(folder, True, cap), included(folder, False, cap)
+        few = (included(folder, repair, CAPS[0]) for repair in (True, False))
+        unbalanced = [{who: thinned(own) for who, own in people.items()} for people in few]
+        yield "8 channels, a third of one class", *unbalanced
+
+
+def thinned(windows: Windows) -> Windows:
+    """With only every third agreement."""
+    table = windows.comparisons
+    kept = (table["agreed"] == 0) | (table["agreed"].cumsum() % 3 == 0)
+    arrays = "statement", "statement_eyes", "lead_in", "baseline"
+    parts = {name: getattr(windows, name)[kept] for name in arrays}
+    return replace(windows, comparisons=table[kept].reset_index(drop=True), **parts)
+
+
+def xdawn_auc(windows: Windows) -> float:
+    """Of the paper's decoder alone."""
+    features = extract_features("", Items(), windows)
+    outer = [fold for fold in features.folds if fold.share == 1 and len(fold.held) == 1]
+    table = features.comparisons
+    models = fit_classifiers(table, outer)[0][Variant("statement")]
+    return judge(out_of_fold(models, table["fold"].to_numpy()), table).value
+
+
+def measure(repaired: People, recorded: People) -> pd.DataFrame:
+    """Each person's figures and their means, with the calibration error pooled over people."""
+    cut = [Outcome(who, Status(), windows) for who, windows in repaired.items()]
+    decoded = {p.participant: p.value for p in decode_cohort(cut, Items()).people if p.value}
+    trials = eeg_feedback(decoded).query("feedback == 'statement'")
+    scores = score_predictions(trials).set_index(["decoder", "participant"])
+    others = {
+        w: own.controls["others"].value for w, own in decoded.items() if "others" in own.controls
+    }
+    table = pd.DataFrame(
+        {
+            "ensemble": scores["auc"]["ensemble"],
+            "xdawn": scores["auc"]["xdawn"],
+            "xdawn, no repairs": {who: xdawn_auc(windows) for who, windows in recorded.items()},
+            "no labels": others,
+            "loss": scores["log_loss"]["ensemble"],
+            "xdawn's loss": scores["log_loss"]["xdawn"],
+        }
     )
-
-
-def decoded_tables(people: list[Windows], pool: bool) -> Tables:
-    """The tables of decoding/, with nobody excluded."""
-    cut = [Outcome(str(number), Status(), windows) for number, windows in enumerate(people)]
-    decoded = {p.participant: p.value for p in decode_cohort(cut, Items(), pool).people if p.value}
-    screened = (screen(person, default_settings()).quality for person in cut)
-    qualities = {person.participant: person.value for person in screened if person.value}
-    return decoding_tables(qualities, decoded, eeg_feedback(decoded))
-
-
-def measure(people: list[Windows], pool: bool) -> dict[str, float]:
-    """Statement feedback's means over people, with the calibration error pooled over them."""
-    tables, found = decoded_tables(people, pool), {}
-    for decoder in ("ensemble", "xdawn"):
-        scores, trials, curve = (
-            table[table["decoder"] == decoder]
-            for table in (tables["scores"], tables["predictions"], tables["learning_curve"])
-        )
-        found[f"AUC {decoder}"] = scores["auc"].mean()
-        found[f"loss {decoder}"] = scores["log_loss"].mean()
-        found[f"ECE {decoder}"] = calibration_error(*trials[["p_agree", "truth"]].to_numpy(float).T)
-        found[f"half {decoder}"] = curve.loc[curve["share"] == 0.5, "auc"].mean()
-    found["1-AUC ratio"] = (1 - found["AUC ensemble"]) / (1 - found["AUC xdawn"])
-    even = (
-        tables["scores"].groupby("decoder").nth(slice(1, None, 2)).groupby("decoder")["auc"].mean()
-    )
-    found["ratio, even people"] = (1 - even.get("ensemble", np.nan)) / (
-        1 - even.get("xdawn", np.nan)
-    )
-    found["no labels"] = tables["checks"]["others_auc"].mean()
-    return dict(sorted(found.items()))
+    table.loc["every second"], table.loc["mean"] = table[1::2].mean(), table.mean()
+    best = table[["xdawn", "xdawn, no repairs"]].max(axis=1)
+    table["1 - AUC, ratio"] = (1 - table["ensemble"]) / (1 - best)
+    for name, own in trials.groupby("decoder"):
+        errors = calibration_error(*own[["p_agree", "truth"]].to_numpy(float).T)
+        table.loc["mean", f"ECE {name}"] = errors
+    return table
 
 
 def false_alarms(people: list[Windows]) -> dict[str, float]:
@@ -95,24 +110,20 @@ def false_alarms(people: list[Windows]) -> dict[str, float]:
     rng, p_values = np.random.default_rng(0), []
     for draw in range(SHUFFLES):
         windows = people[draw % len(people)]
-        features = binned(windows.statement[-40:, :8], windows.times)
-        labels, scores = rng.permutation(len(features)) % 2.0, np.zeros(len(features))
+        samples = windows.statement[windows.comparisons["has_statement"]][-40:, :4]
+        labels = rng.permutation(len(samples)) % 2.0
         folds = chronological_folds([""] * len(labels), labels >= 0)
-        for fold in np.unique(folds):
-            summary = summarise(
-                features[folds != fold], labels[folds != fold], windows.channels[:8]
-            )
-            scores[folds == fold] = fit_discriminant(summary).score(features[folds == fold])
+        table = pd.DataFrame({"label": labels, "fold": folds, "has_statement": True})
+        scores = control_scores(samples, windows.times, table)
         p_values.append(within_fold_auc(scores, labels, folds).p_value)
     return {f"p < {level}": float(np.mean(np.less(p_values, level))) for level in (0.05, 0.01)}
 
 
 if __name__ == "__main__":
+    everyone: list[Windows] = []
     for folder in sys.argv[1:]:
-        study = locate({"study": folder})
-        eeg = take_inventory(study.local, study.settings).eeg
-        cut = [screened_windows(who, files, study.settings) for who, files in eeg.items()]
-        included = [person.windows.value for person in cut if person.windows.value]
-        rows = {name: measure(people, pool) for name, people, pool in cases(included)}
-        print(f"\n{study.name}\n{pd.DataFrame(rows).T.round(3).to_string()}")
-        print("shuffled labels:", false_alarms(included), flush=True)
+        for name, repaired, recorded in cases(folder):
+            rows = measure(repaired, recorded).round(3)
+            print(f"\n{folder}, {name}\n{rows[-7:].to_string(na_rep='')}", flush=True)
+        everyone += included(folder).values()
+    print("\nshuffled labels:", false_alarms(everyone))

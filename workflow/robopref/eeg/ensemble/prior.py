@@ -7,6 +7,7 @@ integrated out in closed form, and the energy and the choice among temporal kern
 ignored, or reversed.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,7 +37,7 @@ class Kernels:
     energies: Floats
 
     @classmethod
-    def of(cls, covariances: list[Floats], energies: Floats) -> "Kernels":
+    def of(cls, covariances: Sequence[Floats], energies: Floats) -> "Kernels":
         """From the matrices, whose scale does not matter."""
         values, vectors = np.linalg.eigh([_unit(covariance) for covariance in covariances])
         return cls(np.maximum(values, 0), vectors, energies)
