@@ -25,7 +25,8 @@ from robopref.eeg.sanity import judge
 from robopref.eeg.windows import Windows
 
 BINS = 20  # of 50 ms, for ToeplitzLDA
-BATCH, UPDATES, LEARNING_RATE = 32, 300, 3e-3
+BATCH, LEARNING_RATE = 32, 5e-3
+MOST_UPDATES, MOST_EPOCHS = 400, 60
 
 
 def toeplitz_lda(training: Floats, labels: Floats, tested: Floats) -> Floats:
@@ -36,7 +37,8 @@ def toeplitz_lda(training: Floats, labels: Floats, tested: Floats) -> Floats:
 
     model = ToeplitzLDA(n_channels=training.shape[1])
     model.fit(vectors(training), labels.astype(int))
-    return np.ravel(model.decision_function(vectors(tested)))
+    # Its own decision_function needs a scikit-learn older than 1.6.
+    return np.ravel(vectors(tested) @ model.coef_.T + model.intercept_)
 
 
 def eegnet(training: Floats, labels: Floats, tested: Floats) -> Floats:
@@ -49,11 +51,13 @@ def eegnet(training: Floats, labels: Floats, tested: Floats) -> Floats:
     x, unseen = (torch.tensor(w / scale).float().clamp(-20, 20) for w in (training, tested))
     y, (_, channels, times) = torch.tensor(labels).long(), training.shape
     net = EEGNetv4(channels, 2, times, kernel_length=times // 2, drop_prob=0.5)
+    size = min(BATCH, len(y) // 2)
+    updates = min(MOST_UPDATES, MOST_EPOCHS * len(y) // size)
     optimiser = torch.optim.AdamW(net.parameters(), LEARNING_RATE)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=UPDATES)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=updates)
     chances = 1 / torch.bincount(y)[y]
-    for _ in range(UPDATES):
-        batch = torch.multinomial(chances, min(BATCH, len(y) // 2), replacement=True)
+    for _ in range(updates):
+        batch = torch.multinomial(chances, size, replacement=True)
         optimiser.zero_grad()
         torch.nn.functional.cross_entropy(net(x[batch]), y[batch]).backward()
         optimiser.step()

@@ -215,7 +215,7 @@ def test_a_recording_under_two_names_does_not_teach_itself(tmp_path):
     alone = stages.decode(tmp_path, **CODES)["predictions"]["p_agree"]
     shutil.copy(path, tmp_path / "eeg/02.fif")
     assert stages.decode(tmp_path, **CODES)["predictions"]["p_agree"].tolist() == 2 * alone.tolist()
-    assert "hold the same signal" in stages.checked(tmp_path, **CODES).findings.notes[0]
+    assert "hold the same signal" in stages.checked(tmp_path, **CODES).findings.doubts[0]
 
 
 @pytest.mark.parametrize(
