@@ -38,10 +38,9 @@ People = dict[str, Windows]
 
 def included(folder: str, repair: bool = True, cap: list[str] | None = None) -> People:
     """Everyone's windows after the artifact stage, which sees only the channels of the `cap`."""
-    study = locate({"study": folder, "artifacts": {"repair": repair}})
-    if cap:
-        everything = next(iter(included(folder, repair=False).values())).channels
-        study.settings["eeg"]["exclude_channels"] = [c for c in everything if c not in cap]
+    channels = next(iter(included(folder, repair=False).values())).channels if cap else []
+    unused = {"exclude_channels": [name for name in channels if cap and name not in cap]}
+    study = locate({"study": folder, "artifacts": {"repair": repair}, "eeg": unused})
     eeg = take_inventory(study.local, study.settings).eeg
     cut = {who: screened_windows(who, files, study.settings).windows for who, files in eeg.items()}
     return {who: windows.value for who, windows in cut.items() if windows.value}
@@ -51,7 +50,7 @@ def cases(folder: str) -> Iterator[tuple[str, People, People]]:
     """A name, and the people with and without the repairs."""
     repaired, recorded = included(folder), included(folder, repair=False)
     yield "as it is", repaired, recorded
-    if set(CAPS[0]) < set(next(iter(repaired.values())).channels):
+    if len(repaired) > 1 and set(CAPS[0]) < set(next(iter(repaired.values())).channels):
         for cap in CAPS:
             yield f"{len(cap)} channels", included(folder, True, cap), included(folder, False, cap)
         few = (included(folder, repair, CAPS[0]) for repair in (True, False))
@@ -124,6 +123,6 @@ if __name__ == "__main__":
     for folder in sys.argv[1:]:
         for name, repaired, recorded in cases(folder):
             rows = measure(repaired, recorded).round(3)
-            print(f"\n{folder}, {name}\n{rows[-7:].to_string(na_rep='')}", flush=True)
+            print(f"\n{folder}, {name}\n{rows.to_string(na_rep='')}", flush=True)
         everyone += included(folder).values()
     print("\nshuffled labels:", false_alarms(everyone))
