@@ -1,11 +1,10 @@
 """The next pair, as `LiveRanker` chooses it from a person's answers so far."""
 
-from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import cache, lru_cache
 
-from robopref.core.ids import normalise_id
 from robopref.core.items import Items
+from robopref.design.candidates import Candidates
 from robopref.ranking.live import LiveRanker
 
 Told = tuple[tuple[str, str, float], ...]  # item_a, item_b and p_a of each answer
@@ -14,8 +13,8 @@ Told = tuple[tuple[str, str, float], ...]  # item_a, item_b and p_a of each answ
 class Chooser:
     """The same answers always give the same pair, so a restarted server goes on as before."""
 
-    def __init__(self, blocks: Mapping[str, Sequence[str]], items: Items, seed: int) -> None:
-        self._blocks, self._items, self._seed = blocks, items, seed
+    def __init__(self, candidates: Candidates, items: Items, seed: int) -> None:
+        self._candidates, self._items, self._seed = candidates, items, seed
         self._fresh = cache(self._ranker)
         self.after = lru_cache(maxsize=4096)(self._after)
 
@@ -27,14 +26,13 @@ class Chooser:
         return ranker.ask(), ranker.best()
 
     def _ranker(self, block: str) -> LiveRanker[str]:
-        names = self._blocks[block]
-        paths = [
-            self._items.paths[key] for key in map(normalise_id, names) if key in self._items.paths
-        ]
-        described = self._items.describe(block, names, ["features", "trajectories"])
+        names = self._candidates.blocks[block]
+        logs, scene = self._candidates.motions(block, names)
+        described = self._items.describe(block, names, ["features"])
         return LiveRanker(
             names,
-            paths or None,
-            described[1].to_numpy() if described else None,
-            self._seed,
+            features=described[1].to_numpy() if described else None,
+            seed=self._seed,
+            trajectories=logs or None,
+            scene=scene,
         )

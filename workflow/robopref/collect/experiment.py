@@ -15,7 +15,6 @@ from robopref.collect.drawings import Drawing, draw
 from robopref.core.errors import Findings, InputError, suggest
 from robopref.core.ids import normalise_id
 from robopref.core.items import Items
-from robopref.core.motion import Scene
 from robopref.design.candidates import PARTS, Candidates, read_candidates
 from robopref.design.schedule import Comparison, make_schedule
 from robopref.runner.locate import Study
@@ -63,7 +62,7 @@ def prepare(study: Study, scratch: Path) -> Experiment:
     schedule = defaultdict(list)
     for row in make_schedule(candidates.blocks, settings["design"], settings["seed"]):
         schedule[row.participant].append(row)
-    items, _ = measure(candidates.stimuli)
+    items, _ = measure(candidates.stimuli, features=False)
     return Experiment(
         study.folder,
         settings,
@@ -72,7 +71,7 @@ def prepare(study: Study, scratch: Path) -> Experiment:
         candidates.blocks,
         _shown(candidates, items, settings, scratch),
         items,
-        Chooser(candidates.blocks, items, settings["seed"]),
+        Chooser(candidates, items, settings["seed"]),
         _taken(inventory, settings),
     )
 
@@ -85,16 +84,14 @@ def _shown(
         normalise_id(clip.file.stem): playable(clip, scratch / f"{number}.mp4")
         for number, clip in enumerate(clips)
     }
-    logs = {normalise_id(name): log for name, log in candidates.stimuli.trajectories.items()}
     shown: dict[tuple[str, str], Showing] = {}
     for block, names in candidates.blocks.items():
         wanted = [*map(normalise_id, names), *items.targets.get(normalise_id(block), {}).values()]
+        logs, scene = candidates.motions(block, wanted)
         if wanted[0] in files:
             shown |= {(block, item): files[item] for item in wanted if item in files}
         elif wanted[0] in logs:
-            paths = {item: logs[item].position for item in wanted if item in logs}
-            scene = candidates.stimuli.scenes.get(items.scenes.get(normalise_id(block), ""))
-            drawn = draw(paths, scene or Scene())
+            drawn = draw({item: log.position for item, log in logs.items()}, scene)
             shown |= {(block, item): drawing for item, drawing in drawn.items()}
         else:
             cure = "Add its items' clips to stimuli/videos/, or paths to stimuli/trajectories/."
@@ -103,7 +100,7 @@ def _shown(
 
 
 def _taken(inventory: Inventory, settings: Settings) -> set[str]:
-    answers = read_answer_files(inventory, settings, Findings())[0]
+    answers = read_answer_files(inventory, settings, Findings()).answers
     elsewhere = answers[~answers["file"].str.startswith("responses/collected/")]
     return set(map(normalise_id, elsewhere["participant"].unique()))
 

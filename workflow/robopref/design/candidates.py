@@ -1,10 +1,11 @@
 """The items among which each block's people are to choose, from the stimuli alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from robopref.core.errors import Findings, InputError, count, suggest
 from robopref.core.ids import DEFAULT_BLOCK, natural, normalise_id
+from robopref.core.motion import Scene, Trajectory
 from robopref.study.files import File, by_stem
 from robopref.study.inventory import part_of
 from robopref.study.motion_logs.choosing import Wanted
@@ -20,6 +21,14 @@ class Candidates:
     blocks: dict[str, list[str]]
     videos: dict[str, File]
     stimuli: StimulusFiles
+
+    def motions(self, block: str, items: Sequence[str]) -> tuple[dict[str, Trajectory], Scene]:
+        """The trajectories of those items that have one, and the block's scene."""
+        logs = {normalise_id(name): log for name, log in self.stimuli.trajectories.items()}
+        rows = self.stimuli.blocks
+        named = rows.loc[rows["block"].map(normalise_id) == normalise_id(block), "scene"]
+        scene = self.stimuli.scenes.get(normalise_id(max(named, default="")), Scene())
+        return {item: logs[key] for item in items if (key := normalise_id(item)) in logs}, scene
 
 
 def read_candidates(files: list[File], wanted: Wanted) -> Candidates:

@@ -30,7 +30,10 @@ def of_items(
     if tables is not None:  # only tables need the readers, and with them pandas and PyYAML
         as_scene = import_module("robopref.study.scenes").as_scene
         as_trajectory = import_module("robopref.study.trajectories").as_trajectory
-        trajectories = [as_trajectory(f"trajectories[{k!r}]", table) for k, table in tables.items()]
+        trajectories = [
+            log if isinstance(log, Trajectory) else as_trajectory(f"trajectories[{item!r}]", log)
+            for item, log in tables.items()
+        ]
         place, positions = as_scene(scene), [moved.position for moved in trajectories]
         same_robots = len({moved.robots for moved in trajectories}) == 1
         paths = [resample(p, moving_span(p)) for p in positions] if same_robots else None
