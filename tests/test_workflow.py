@@ -106,7 +106,7 @@ def test_the_demo_gives_every_rule_work(tmp_path):
     )
     assert all(figure.name in provenance for figure in figures)
     assert '"the whole study"' in provenance  # a label, where the file's path would stand
-    assert "in five chronological folds" in provenance  # a figure's own caption
+    assert "that the decoder was not trained on" in provenance  # a figure's own caption
     assert "holds the results of the simulated demo" in snakemake(
         tmp_path, results / "study", results, ok=False
     )
@@ -173,7 +173,7 @@ def test_awkward_names_a_bad_participant_and_downloads(tmp_path, server):
     assert table(results, "inputs.tsv").set_index("file").loc["eeg/a; b.eeg", "sha256"] == checksum
     assert checksum in page.text
     snakemake(cwd, study, results, "--report", "provenance.html", env=env)
-    assert "in five chronological folds" in (cwd / "provenance.html").read_text()
+    assert "that the decoder was not trained on" in (cwd / "provenance.html").read_text()
 
 
 def test_videos_are_redone_one_by_one_and_not_for_a_participant(tmp_path):

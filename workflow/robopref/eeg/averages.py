@@ -18,14 +18,14 @@ Parts = Iterator[tuple[str, pd.DataFrame]]
 
 def averages(tables: Tables) -> Tables:
     """The tables of `decoding.AVERAGES`, from those about single participants."""
-    alignment = tables["alignment"].groupby("alignment", as_index=False, sort=False)["accuracy"]
+    alignment = tables["alignment"].groupby("alignment", as_index=False, sort=False)
     maps = tables["topographies"].groupby(["channel", "start", "stop"], as_index=False)["uv"]
     parts = [
         *_means(tables["scores"]),
         *_calibration(tables["predictions"]),
         *_grand_average(tables["evoked"]),
         ("mean_learning_curve", _learning_curve(tables["learning_curve"].dropna())),
-        ("mean_alignment", alignment.mean()),
+        ("mean_alignment", alignment[["accuracy", "auc"]].mean()),
         ("mean_topographies", maps.mean()),
     ]
     return stack_all(decoding.AVERAGES, parts)
@@ -33,11 +33,12 @@ def averages(tables: Tables) -> Tables:
 
 def _means(scores: pd.DataFrame) -> Parts:
     for (feedback, decoder), own in scores.groupby(["feedback", "decoder"], sort=False):
-        low, high = bootstrap_interval(own["accuracy"].to_numpy())
         row = {"feedback": feedback, "decoder": decoder, "people": len(own)}
         row |= {"above_chance": np.sum(holm(own["p_value"].to_numpy()) < LEVEL)}
         row |= {"auc": own["auc"].mean()}
-        row |= {"accuracy": own["accuracy"].mean(), "accuracy_low": low, "accuracy_high": high}
+        for name in ("accuracy", "balanced_accuracy"):
+            low, high = bootstrap_interval(own[name].to_numpy())
+            row |= {name: own[name].mean(), f"{name}_low": low, f"{name}_high": high}
         yield "means", pd.DataFrame([row])
 
 

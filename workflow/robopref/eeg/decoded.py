@@ -23,6 +23,8 @@ class SignalQuality:
     common_signal: bool
     blinks: bool
     eye_channels: str
+    recorded_hz: float | None
+    decoded_hz: float
     notes: list[str]
     channels: pd.DataFrame
     spectrum: pd.DataFrame

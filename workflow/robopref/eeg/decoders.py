@@ -15,7 +15,7 @@ from robopref.core.methods import (
 
 DECODERS = (
     Method(HEADLINE_DECODER, "Ensemble", OURS),
-    Method(PAPER_DECODER, "xDAWN (paper)", EEG_PAPER),
+    Method(PAPER_DECODER, "xDAWN", EEG_PAPER),
 )
 
 

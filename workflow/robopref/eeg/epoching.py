@@ -161,6 +161,9 @@ def _assemble(
         recipe=recipe,
         unused=source.montage.unused | dict.fromkeys(names[is_eeg & flat].tolist(), FLAT),
         eyes=names[eyes].tolist(),
+        recorded_rate=min(
+            r.rate for r in (source.runs if isinstance(source, Session) else [source])
+        ),
     )
 
 

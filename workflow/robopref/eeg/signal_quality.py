@@ -46,6 +46,8 @@ def measure_quality(
         common_signal=repair.common,
         blinks=repair.enabled and bool(repair.blinks.any()),
         eye_channels=", ".join(after.eyes),
+        recorded_hz=before.recorded_rate,
+        decoded_hz=before.rate,
         notes=unused + before.notes,
         channels=table.assign(note=[before.unused.get(name, "") for name in places]),
         spectrum=spectra,

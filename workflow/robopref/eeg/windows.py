@@ -48,6 +48,7 @@ class Windows:
     unused: dict[str, str] = field(default_factory=dict)  # channel: why
     notes: list[str] = field(default_factory=list)
     eyes: list[str] = field(default_factory=list)  # the channels in the arrays of the eyes
+    recorded_rate: float | None = None  # of the files; the slowest run's, if they differ
 
     @property
     def lead_in_times(self) -> Floats:

@@ -185,17 +185,30 @@ def short(name: str, most: int = 22) -> str:
 
 
 def labels(names: Iterable[str], most: int = 22) -> dict[str, str]:
-    """A `short` label for each name. Names that would get the same lose the words that they share
-    and, if that is not enough, get a number.
+    """A `short` label for each name, no two alike.
+
+    If need be, long names lose the words that they all share, or else those that they share with
+    the names that they would be taken for. The last resort is a number.
     """
-    alike, found = defaultdict(list), dict.fromkeys(names, "")
-    for name in found:
-        alike[short(name, most)].append(name)
-    for group in alike.values():
-        words = [re.findall(r"[^-_ ]+[-_ ]*|[-_ ]+", name) for name in group]
-        shared = set(words[0]).intersection(*words) if len(group) > 1 else set()
-        kept = ("".join("…" if word in shared else word for word in own) for own in words)
-        cut = [short(re.sub("[-_ ]*…+", "…", name), most) for name in kept]
-        for number, (name, label) in enumerate(zip(group, cut, strict=True), start=1):
-            found[name] = label if len(set(cut)) == len(cut) else f"{label[3:]} #{number}"
-    return found
+    plain = {name: short(name, most) for name in names}
+    if len(set(plain.values())) == len(plain):
+        return plain
+    alike = defaultdict(list)
+    for name in (long := [name for name in plain if len(name) > most]):
+        alike[plain[name]].append(name)
+    for groups in ([long], alike.values()):
+        found = plain | {n: short(own, most) for g in groups for n, own in _own_words(g).items()}
+        if len(set(found.values())) == len(found):
+            return found
+    numbers = {name: f" #{number}" for number, name in enumerate(long, start=1)}
+    return plain | {name: short(name, most - len(end)) + end for name, end in numbers.items()}
+
+
+def _own_words(names: list[str]) -> dict[str, str]:
+    """Each name with dots in the place of the words that all have."""
+    words = {name: re.findall(r"[^-_ ]+[-_ ]*|[-_ ]+", name) for name in names}
+    shared = set.intersection(*map(set, words.values())) if len(names) > 1 else set()
+    return {
+        name: re.sub("[-_ ]*…+", "…", "".join("…" if word in shared else word for word in own))
+        for name, own in words.items()
+    }

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+KOLKHORST, VELLA = "Kolkhorst et al. (2019)", "Vella et al. (2022)"
+
 
 def every(things: Iterable[object]) -> str:
     """All of them, as in "a, b and c"."""

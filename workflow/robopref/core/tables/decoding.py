@@ -52,6 +52,8 @@ QUALITY = table(
         common_signal=boolean("Whether a large signal common to all channels was turned down"),
         blinks=boolean("Whether a recurring blink pattern was found and removed"),
         eye_channels=text("The channels that the eye control uses"),
+        recorded_hz=number("The sampling rate of their files; the lowest, if they differ"),
+        decoded_hz=number("The sampling rate of the windows"),
     ),
 )
 CHANNELS = table(
@@ -194,6 +196,9 @@ MEANS = table(
     ),
     **interval("accuracy", "The mean accuracy"),
     auc=number("The mean AUC"),
+    **optional(
+        **interval("balanced_accuracy", "The mean accuracy with both classes weighed alike")
+    ),
 )
 MEAN_LEARNING_CURVE = table(
     "decoding/mean_learning_curve",
@@ -210,6 +215,7 @@ MEAN_ALIGNMENT = table(
     "The means of alignment.tsv over people.",
     alignment=ALIGNMENT.columns["alignment"],
     accuracy=number("The mean accuracy"),
+    **optional(auc=number("The mean AUC")),
 )
 CALIBRATION = table(
     "decoding/calibration",

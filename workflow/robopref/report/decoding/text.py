@@ -56,7 +56,7 @@ def decoding_tables(results: Results) -> Iterator[Listing]:
     common = {
         "feedback": "Feedback",
         "decoder": "Decoder",
-        "accuracy": "Accuracy|.3f",
+        "balanced_accuracy": "Balanced accuracy|.3f",
         "auc": "AUC|.3f",
     }
     yield from listing(
@@ -68,7 +68,7 @@ def decoding_tables(results: Results) -> Iterator[Listing]:
         above_chance="Above chance|,",
     )
     yield from listing(
-        "Our decoder's AUC less the paper's, paired across participants",
+        "The ensemble's AUC less xDAWN's, paired across participants",
         "decoding/comparison.tsv",
         results["decoding/comparison"],
         feedback="Feedback",
@@ -78,10 +78,11 @@ def decoding_tables(results: Results) -> Iterator[Listing]:
         gain_high="to|+.3f",
         p_value="p|.2g",
     )
-    yield from folded(_personal_tables(results, common))
+    yield from _brain_check(results)
+    yield from folded(_personal_scores(results, common))
 
 
-def _personal_tables(results: Results, common: dict[str, str]) -> Iterator[Listing]:
+def _personal_scores(results: Results, common: dict[str, str]) -> Iterator[Listing]:
     yield from listing(
         "Each participant",
         "decoding/scores.tsv",
@@ -93,8 +94,11 @@ def _personal_tables(results: Results, common: dict[str, str]) -> Iterator[Listi
         n="Trials|,",
         p_value="p|.2g",
     )
+
+
+def _brain_check(results: Results) -> Iterator[Listing]:
     yield from listing(
-        "Is it the brain? The AUC of control decoders",
+        "Is it the brain? The eyes alone, and the time before, should give an AUC near 0.5",
         "decoding/checks.tsv",
         results["decoding/checks"],
         participant="Participant",

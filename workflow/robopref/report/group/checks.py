@@ -27,7 +27,7 @@ def held_out_figures(results: Results) -> Iterator[Picture]:
     if not (blocks := list(results.by_block("group/validation").items())[: style.MOST_BLOCKS]):
         return
     height = max(0.8, 0.36 * len(blocks))
-    axes = style.place(figure := style.sheet(1.25 + height), 1.9, 1, 7.5, height)
+    axes = style.place(figure := style.sheet(1.25 + height), 2.35, 1, 7.05, height)
     for line, (_, table) in enumerate(blocks):
         axes.axhspan(line - 0.45, line + 0.45, color=style.GREY, alpha=0.08, lw=0)
         for shift, row in zip(np.linspace(-0.3, 0.3, len(table)), table.itertuples(), strict=True):
@@ -35,16 +35,19 @@ def held_out_figures(results: Results) -> Iterator[Picture]:
             _draw_estimate(axes, row, "share", line + shift, **look)
     judged = results.leading("group/population").set_index("block")["verdict"]
     label, several = style.labels(results.leads), len(results.leads) > 1
-    names = [f"{label[block]}\n" * several + VERDICTS[judged[block]] for block, _ in blocks]
+    names = [
+        f"{label[block]}\n" * several + "map " + VERDICTS[judged[block]] for block, _ in blocks
+    ]
     axes.set_yticks(range(len(blocks)), names, size=8)
     axes.axvline(0.5, color=style.INK, lw=0.6, ls=":")
-    axes.set(xlabel="held-out answers predicted", ylim=(len(blocks) - 0.5, -0.5))
+    axes.set(xlabel="withheld answers predicted", ylim=(len(blocks) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
     style.shared_legend(figure)
     caption = (
-        "Does the space explain the answers? Each person's centre is found without some of their "
-        "answers and then predicts them, as does the population's ranking. Bars are 95% intervals "
-        "across people; the dotted line is a coin's score."
+        "Can the map be believed? Each person's ideal point is found without some of their "
+        "answers, and then predicts those. A useful map scores further right than a shuffled one "
+        "(grey), and one that shows how people differ also beats one ranking for everyone "
+        "(orange). Bars are 95% intervals across people, and the dotted line is a coin's score."
     )
     yield Picture("held-out", figure, caption, pd.concat(dict(blocks).values()))
 
@@ -63,16 +66,18 @@ def agreement_figures(results: Results) -> Iterator[Picture]:
             others = {"color": style.GREY, "label": "other people's buttons"}
             _draw_estimate(axes, row, f"{name}_others", line + 0.15, **others)
     order.set_yticks(range(len(rows)), [style.FEEDBACK[row.feedback] for row in rows])
-    order.set(xlabel="item pairs that both centres order alike", ylim=(len(rows) - 0.5, -0.5))
+    order.set(xlabel="item pairs that both ideal points order alike", ylim=(len(rows) - 0.5, -0.5))
     order.axvline(0.5, color=style.INK, lw=0.6, ls=":")
     order.xaxis.set_major_formatter(PercentFormatter(1, 0))
-    gap.set(xlabel=f"distance between the two centres ({UNIT})", xlim=(0, None))
+    gap.set(xlabel=f"distance between the two ideal points ({UNIT})", xlim=(0, None))
     gap.set(yticks=[], ylim=order.get_ylim())
     style.shared_legend(figure)
     caption = (
-        "A person's centre from their EEG against the one from their buttons, averaged over the "
-        "blocks, with 95% intervals across people. Other people's buttons show how much of that "
-        "agreement is common to everyone. Blocks whose space explains nothing are included."
+        "Does EEG place a person where their button presses do? It shows something personal if "
+        "blue is to the right of grey in the left panel, and to its left in the right panel. Grey "
+        "compares with other people's buttons, and so shows what everyone shares. Marks are means "
+        "over all blocks, whether or not their maps passed the test, with 95% intervals across "
+        "people."
     )
     yield Picture("agreement", figure, caption, summary)
 

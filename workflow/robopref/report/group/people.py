@@ -23,23 +23,27 @@ def centre_figures(results: Results, block: str) -> Iterator[Picture]:
     if (people := results.by_block("group/people").get(block)) is None:
         return
     population = results.by_block("group/population")[block]
-    figure, chart, items = space.map_sheet(results, block, "People's centres")
+    figure, chart, items = space.map_sheet(results, block, "People's ideal points")
     space.draw_regions(chart, people)
     space.draw_population(chart, population)
     axes = style.place(figure, 5.3, space.FLOOR, 4.1, space.SIDE)
     axes.set_xlabel(f"distinctiveness ({UNIT})")
     caption = (
-        "Left: each person's Chebyshev centre among the items; a larger mark is several people, "
-        "and those beyond the frame are drawn on it. The circles lie at α and 2α from the "
-        "population's mean. Right: how far a person must stand from the group's reference point "
-        "for their answers to hold."
+        "Where does each person's ideal point lie? Left: each coloured mark is a person's "
+        "estimated ideal point among the items (squares), and marks that lie together are people "
+        "with like tastes. A larger mark is several people, and those beyond the frame are drawn "
+        "on it. The circles lie at α and 2α from the group's mean. Right: each person's "
+        "distinctiveness, which is zero if the point that suits the group best also suits them."
     )
     if people["trust"].isna().all():
         _draw_histogram(axes, people["distinctiveness"])
     else:
         _draw_trust(axes, people.dropna(subset="trust"), population.iloc[0])
         if population["trust_rho"].notna().all():
-            caption += " ρ is its rank correlation with trust, with the 95% interval."
+            caption += (
+                " ρ is its rank correlation with trust, with the 95% interval: if ρ is below zero, "
+                "the more distinctive people trust less."
+            )
         if population["least_trust"].notna().all():
             caption += " The band spans the trust scores of those at zero."
     style.shared_legend(figure)
@@ -76,9 +80,10 @@ def team_figures(results: Results, block: str) -> Iterator[Picture]:
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     style.shared_legend(figure)
     caption = (
-        "People's centres by team. A cross is a team's median centre, with a circle of one "
-        "deviation. Teams are found from the answers without this map, so a person may be drawn "
-        "far from theirs."
+        "Where do the teams lie on the map? Teams that lie apart want different things. A cross "
+        "is a team's median ideal point, and its circle has a radius of one standard deviation. "
+        "Teams are found from the answers without this map, so a person may be drawn far from "
+        "their team."
     )
     data = {"items": items, "people": people.filter(regex=f"^({PERSON})$"), "teams": teams}
     yield Picture(style.file_name("teams", block), figure, caption, data, block)

@@ -12,6 +12,7 @@ from robopref.core.errors import count
 from robopref.report import style
 from robopref.report.graphs import draw_graph, own_order
 from robopref.report.group import space
+from robopref.report.group.words import REGIONS
 from robopref.report.results import Results
 from robopref.report.style import Picture
 
@@ -44,14 +45,16 @@ def polytope_figures(results: Results, block: str) -> Iterator[Picture]:
         draw_graph(above, own.assign(p=(1 + own["weight"]) / 2), order := own_order(own))
         numbers = {item: str(number) for number, item in enumerate(order, start=1)}
         above.set_yticklabels([f"{label[item]} ({numbers[item]})" for item in order])
-        below.set_title(f"{row.region}, distinctiveness {row.distinctiveness:.2f}", size=8.5)
+        below.set_title(REGIONS[row.region].capitalize(), size=8.5)
         space.draw_items(below, items, numbers)
         _draw_polytope(below, items, chosen.iloc[[number]], own)
     caption = (
-        "A few people's preference graphs, and the polytopes that those make. Each line is the "
-        "bisector of a pair that the person decided. The shaded region agrees with all their "
-        "answers, and the cross is the centre of its largest ball. Where no point agrees with "
-        "all, the cross violates them least, and misses the orange lines. A cross on the frame "
+        "How do answers place a person on the map? Above: a few people's answers, as arrows from "
+        "the preferred item; orange arrows run against their overall order. Below: each answer "
+        "puts the ideal point on one side of a line. The shaded region (the polytope) agrees with "
+        "all the answers, and the cross is the centre of the largest circle inside it (the "
+        "Chebyshev centre). Where no point agrees with all, the cross is the one that contradicts "
+        "them least, and orange lines are the answers that it contradicts. A cross on the frame "
         "lies beyond it."
     )
     yield Picture("polytopes", figure, caption, {"items": items, "people": chosen, "edges": edges})

@@ -38,10 +38,12 @@ def slab_figures(results: Results, block: str) -> Iterator[Picture]:
     )
     style.shared_legend(figure)
     caption = (
-        "Each pair's split of answers confines the population's mean to a slab along their "
-        "bisector, whose width grows with α. α is the least deviation at which all slabs meet. "
-        "Left: the slabs, darker where more overlap. Right: each from its edge, the tightest "
-        "first, with the share who prefer the first item; one that reaches the frame is open."
+        "How widely must tastes scatter to explain the split votes? The vote on each pair "
+        "confines the group's mean to a band (a slab) along the line between the two items, and "
+        "the bands widen with the scatter α. The star is where they first all meet. Left: the "
+        "bands, darker where more overlap. Right: each band seen from its end, with the share who "
+        "prefer the first item; the tightest come first, and set α. A band that reaches the frame "
+        "is open."
     )
     if (room < -1e-4).any():
         caption += " Where clear majorities contradict each other, the mean lies outside a slab."

@@ -12,11 +12,11 @@ from matplotlib.patches import Circle
 from robopref.core.arrays import Bools, Floats
 from robopref.group import verdicts
 from robopref.report import style
-from robopref.report.group.words import UNIT, VERDICTS, by_verdict
+from robopref.report.group.words import REGIONS, UNIT, VERDICTS, by_verdict
 from robopref.report.labels import name_points
 from robopref.report.results import Results
 
-REGIONS = {
+REGION_LOOKS = {
     "bounded": (style.BLUE, "o"),
     "unbounded": (style.SKY, "^"),
     "inconsistent": (style.ORANGE, "X"),
@@ -54,7 +54,7 @@ def map_sheet(results: Results, block: str, title: str) -> tuple[Figure, Axes, p
 def warning(results: Results, block: str) -> str:
     """The verdict travels with the figure, which is also saved as a file of its own."""
     verdict: str = results.by_block("group/population")[block]["verdict"].item()
-    return f"Held-out test of the space: {VERDICTS[verdict]}." + " These are not findings." * (
+    return f"This map {VERDICTS[verdict]}." + " Do not draw conclusions from it." * (
         verdict == verdicts.NOTHING
     )
 
@@ -102,14 +102,14 @@ def draw_items(axes: Axes, space: pd.DataFrame, labels: Mapping[str, str]) -> No
 def draw_regions(axes: Axes, people: pd.DataFrame) -> None:
     """Everyone's centre, marked by the kind of their polytope."""
     for region, table in people.groupby("region"):
-        _draw_people(axes, table, *REGIONS[region], f"{region} region")
+        _draw_people(axes, table, *REGION_LOOKS[region], REGIONS[region])
 
 
 def draw_population(axes: Axes, population: pd.DataFrame) -> None:
     """The mean, with circles at α and 2α."""
     if np.isfinite(alpha := population["alpha"].iloc[0]):
         mean = _plane(population)[0]
-        mark(axes, mean, s=90, c=style.RED, marker="*", label="population's mean")
+        mark(axes, mean, s=90, c=style.RED, marker="*", label="the group's mean")
         for times, dashes in ((1, "-"), (2, "--")):
             axes.add_patch(ring(mean, times * alpha, style.RED, dashes))
 

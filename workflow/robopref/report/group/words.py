@@ -8,26 +8,26 @@ import pandas as pd
 from robopref.group import verdicts
 
 PREDICTORS = {
-    "features": "centres in the features' space",
-    "video": "centres in the videos' space",
-    "trajectories": "centres in the trajectories' space",
-    verdicts.LEARNT: "centres in a learnt space",
-    verdicts.RANKING: "the population's ranking",
-    verdicts.SHUFFLED: "shuffled item positions",
+    "features": "a map from the features",
+    "video": "a map from the videos",
+    "trajectories": "a map from the trajectories",
+    verdicts.LEARNT: "a map from the answers",
+    verdicts.RANKING: "one ranking for everyone",
+    verdicts.SHUFFLED: "a shuffled map",
 }
 VERDICTS = {
-    verdicts.PERSONAL: "explains how people differ",
-    verdicts.SHARED: "explains what people share",
-    verdicts.WEAK: "weakly supported",
-    verdicts.NOTHING: "explains nothing",
-    verdicts.UNTESTED: "untested",
+    verdicts.PERSONAL: "predicts how people differ",
+    verdicts.SHARED: "predicts what people share",
+    verdicts.WEAK: "is only weakly supported",
+    verdicts.NOTHING: "is no better than a shuffled one",
+    verdicts.UNTESTED: "could not be tested",
 }
 REGIONS = {
     "bounded": "answers enclose a region",
     "unbounded": "answers leave the region open",
     "inconsistent": "no point fits all answers",
 }
-UNIT = "item radii"  # the items' root-mean-square distance from their centre
+UNIT = "map units"  # one is the items' root-mean-square distance from their centre
 MERIT = (verdicts.PERSONAL, verdicts.SHARED, verdicts.WEAK, verdicts.UNTESTED, verdicts.NOTHING)
 
 

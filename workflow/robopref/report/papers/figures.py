@@ -16,6 +16,7 @@ from robopref.report.papers.truth import is_demo
 from robopref.report.ranking.regret import regret_label
 from robopref.report.results import Results
 from robopref.report.style import RANKERS, Picture
+from robopref.report.wording import KOLKHORST
 
 PAPER_RANKERS = ("borda_confidence", "feature_logistic")
 MOST_TICKS = 16
@@ -35,12 +36,12 @@ def paper_figures(results: Results) -> Iterator[Picture]:
     _bars(
         axes,
         decoders,
-        "accuracy",
+        "balanced_accuracy",
         [colours[name] for name in decoders_in(decoding) if name],
         theirs,
     )
     axes.axhline(0.5, color=style.INK, ls="--", lw=0.8)
-    axes.set(ylabel="accuracy", ylim=(0, 1), title="Single comparisons (higher is better)")
+    axes.set(ylabel="balanced accuracy", ylim=(0, 1), title="Single comparisons (higher is better)")
     if methods:
         axes = style.place(figure, 5.5, 1, 4, 2.45)
         theirs = [published.TABLE_ONE.loc[ranker, "regret"] for ranker in PAPER_RANKERS if demo]
@@ -48,16 +49,18 @@ def paper_figures(results: Results) -> Iterator[Picture]:
         axes.set(ylabel=unit, title="Top-ranked item (lower is better)")
     data = {"accuracy": decoding, **methods}
     caption = (
-        "The EEG paper's Figure 5: means over participants, with bootstrapped 95% intervals. "
-        "Buttons need no decoder."
+        "How often is a single comparison decoded correctly? Bars are means over participants, "
+        "with bootstrapped 95% intervals, and the dashed line is chance. Buttons need no decoder, "
+        f"and show what is possible. The layout follows Figure 5 of {KOLKHORST}."
     )
     yield Picture(
         "paper-figure-5", figure, caption + " Diamonds are the published figures." * demo, data
     )
     if methods:
         caption = (
-            "The EEG paper's Figure 6: the regret of each participant in each block. A column that "
-            "is dark for everyone is a hard block; a dark row is a person who is hard to decode."
+            "Which people and blocks are hard to rank? Each cell is one person's regret in one "
+            "block, and darker is worse. A dark column is a hard block, and a dark row is a "
+            f"person who is hard to decode. The layout follows Figure 6 of {KOLKHORST}."
         )
         regrets = _methods(results["ranking/scores"].drop(columns=["ndcg1", "ndcg3"]))
         yield Picture("paper-figure-6", _heat_maps(regrets, unit), caption, regrets)
@@ -133,7 +136,7 @@ def _heat_maps(methods: Mapping[str, pd.DataFrame], unit: str) -> Figure:
                 (axes.yaxis, people * (not column), 0),
             ):
                 shown = range(0, len(names), max(0, len(names) - 1) // MOST_TICKS + 1)
-                labels = [style.short(names[place], 14) for place in shown]
+                labels = list(style.labels((names[place] for place in shown), 14).values())
                 axis.set_ticks(shown, labels, rotation=turn, size=7.5)
     scale = style.place(figure, 8.75, 1.05, 0.12, len(kinds) * (height + 0.5) - 0.5)
     figure.colorbar(image, scale, label=unit)

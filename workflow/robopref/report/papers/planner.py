@@ -40,8 +40,10 @@ def planner_figures(results: Results) -> Iterator[Picture]:
     assumed = "{items} items, {accuracy:.0%} of answers right, spread {spread:.2f}"
     figure.supxlabel(assumed := assumed.format(**person.iloc[0]), x=0.01, ha="left", size=9)
     caption = (
-        f"What a study of one block can expect, with {assumed}. Bands are 95% intervals of the "
-        "simulated means. A mark is missing where most studies would give no estimate."
+        "What can a study of each size expect? Lower is better in all panels: look for the size "
+        f"beyond which the curves flatten. The simulated studies have one block, with {assumed}. "
+        "Bands are 95% intervals of their means, and a mark is missing where most studies would "
+        "give no estimate."
     )
     yield Picture("planner", figure, caption, {"person": person, "group": group})
 

@@ -42,9 +42,10 @@ def power_figures(results: Results) -> Iterator[Picture]:
         log_ticks(axes, rows["participants"])
     style.shared_legend(figure)
     caption = (
-        "Power: the share of simulated studies that detect a true lead or effect at p < 0.05, with "
-        "95% intervals. A lead is the share of people who prefer one item to another, and an "
-        "effect is the change in that share. Choose a size that reaches the dotted line."
+        "How many participants does a claim need? Choose a size that reaches the dotted line. "
+        "Each mark is the power: the share of simulated studies that detect a true lead or effect "
+        "at p < 0.05, with its 95% interval. A lead is the share of people who prefer one item to "
+        "another, and an effect is a change in that share."
     )
     yield Picture("power", figure, caption, table)
 

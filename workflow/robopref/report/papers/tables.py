@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from robopref.core.methods import PAPER_DECODER
+from robopref.core.methods import EEG_PAPER, PAPER_DECODER, SWARM_PAPER
 from robopref.core.status import included
 from robopref.report.listing import Listing, listing
 from robopref.report.papers import published
@@ -16,7 +16,7 @@ from robopref.report.results import Results
 from robopref.report.style import DECODERS, FEEDBACK, RANKERS
 
 GROUPS = dict(zip(METRICS, ("Regret (Δd)", "nDCG@1", "nDCG@3"), strict=True))
-SHORT = dict(zip(FEEDBACK, ("obs", "stmt", "comb", "bttn", "answ"), strict=True))
+SHORT = dict(zip(FEEDBACK, ("obs.", "stat.", "comb.", "button", "answer"), strict=True))
 
 
 @dataclass
@@ -48,7 +48,9 @@ def table_one(results: Results) -> Iterator[Listing]:
             columns=pd.MultiIndex.from_product([METRICS, kinds]),
         )
         by = f", decoded by {DECODERS[decoder]}" if decoder else ""
-        yield _grouped(f"Table I{by}", "ranking/mean_scores.tsv", means)
+        yield _grouped(
+            f"Rankers by feedback{by} (as Table I of {EEG_PAPER})", "ranking/mean_scores.tsv", means
+        )
 
 
 def beside_published(results: Results) -> Iterator[Listing]:
@@ -57,14 +59,16 @@ def beside_published(results: Results) -> Iterator[Listing]:
         return
     rows = pd.DataFrame([*_eeg_rows(results), *_swarm_rows(results)])
     yield from listing(
-        "Published, and simulated here with the papers' methods",
-        "the papers, decoding/ and group/",
+        "Published figures, beside this demo's by the same methods",
+        f"{EEG_PAPER}; {SWARM_PAPER}; decoding/ and group/",
         rows.set_axis(["what", "theirs", "ours"], axis=1),
         what="Quantity",
         theirs="Published|.3g",
         ours="This demo|.3g",
     )
-    yield _grouped("Table I as published", "arXiv:1909.01039", published.TABLE_ONE)
+    yield _grouped(
+        "Rankers by feedback, as published", f"Table I of {EEG_PAPER}", published.TABLE_ONE
+    )
 
 
 def _place_in_table_one(ranker: str) -> int:

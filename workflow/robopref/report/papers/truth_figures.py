@@ -12,6 +12,7 @@ from robopref.report.labels import name_points
 from robopref.report.papers.truth import is_demo
 from robopref.report.results import Results
 from robopref.report.style import Picture
+from robopref.report.wording import VELLA
 
 MOST_RESPONDENTS = 300
 PLANTED, FOUND = list(demo.PLANTED), list(demo.FOUND)
@@ -33,8 +34,9 @@ def trace_figures(results: Results) -> Iterator[Picture]:
         axes.set(title=item, xlim=(-1, 1), ylim=(-1, 1), xticks=[], yticks=[], aspect="equal")
         axes.spines[:].set_visible(True)
     caption = (
-        "The swarm paper's Figure 1: each robot's trace in the simulated arena, 2 m a side, from "
-        "the hollow mark to the filled one."
+        "What does each swarm behaviour look like? Each line is one robot's trace in the "
+        "simulated arena, 2 m a side, from the hollow mark to the filled one. The layout follows "
+        f"Figure 1 of {VELLA}."
     )
     yield Picture("behaviour-traces", figure, caption, results["truth/traces"])
 
@@ -58,9 +60,10 @@ def truth_figures(results: Results) -> Iterator[Picture]:
     panels["d"].set(xlabel="planted strength of the brain's responses", ylabel="AUC")
     figure.legend(*panels["a"].get_legend_handles_labels(), loc="lower left", ncols=4)
     caption = (
-        "Left: a line joins each respondent's planted ideal point to their Chebyshev centre. "
-        "People who answer alike share a centre, as ten pairs can tell no more. Right: planted "
-        "against recovered, one mark a person."
+        "Does the analysis recover what was planted? Left: a line joins each respondent's planted "
+        "ideal point to the estimate, so shorter is better. People who answer alike share an "
+        "estimate, as ten pairs can tell no more. Right: one mark for each person; in each panel, "
+        "the marks should rise from left to right."
     )
     yield Picture("truth", figure, caption, {"respondents": people, "decoding": decoded})
 
@@ -69,7 +72,7 @@ def _ideal_points(axes: Axes, people: pd.DataFrame, behaviours: pd.DataFrame) ->
     lines = people[PLANTED + FOUND].to_numpy().reshape(-1, 2, 2)
     axes.add_collection(LineCollection(list(lines), color=style.GREY, lw=0.5))
     _against(axes, people, *PLANTED)
-    axes.plot(*lines[:, 1].T, "x", ms=5, color=style.INK, label="recovered centre")
+    axes.plot(*lines[:, 1].T, "x", ms=5, color=style.INK, label="estimated ideal point")
     places = behaviours[PLANTED].to_numpy()
     axes.plot(*places.T, "s", ms=7, color=style.ORANGE, label="behaviour")
     axes.set(xlabel=PLANTED[0], ylabel=PLANTED[1], aspect="equal")

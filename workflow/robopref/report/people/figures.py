@@ -12,6 +12,7 @@ from robopref.report.labels import participant_axis, room_below
 from robopref.report.results import Results
 from robopref.report.style import Picture
 
+DEPTH_DB = 50
 STAGES = {"": ("before repair", style.GREY), "_after": ("after", style.BLUE)}  # by column ending
 
 
@@ -67,8 +68,10 @@ def decibels(power: Floats) -> Floats:
 
 
 def spectrum_axes(axes: Axes) -> None:
-    """Label a drawn spectrum, and cut off the depths of the filter's stop band."""
+    """Label a drawn spectrum. The filter's stop band is cut off, but every line's peak shows."""
     low, high = axes.get_ylim()
+    peaks = [np.nanmax(np.asarray(line.get_ydata()), initial=-np.inf) for line in axes.lines]
+    weakest = min((peak for peak in peaks if np.isfinite(peak)), default=high)
     axes.set(title="Spectrum", xlabel="frequency (Hz)", ylabel="dB re 1 µV²/Hz")
-    axes.set(xlim=0, ylim=(max(low, high - 60), high))
+    axes.set(xlim=0, ylim=(max(low, weakest - DEPTH_DB), high))
     axes.locator_params(nbins=5)

@@ -28,8 +28,9 @@ def rule_figures(rules: Sequence[Mapping[str, Any]]) -> Iterator[Picture]:
     axes.invert_yaxis()
     axes.set_axis_off()
     caption = (
-        "The rules that this study gave work, with their numbers of jobs. Files flow along the "
-        "arrows; an arrow is left out where a longer route already implies it."
+        "Which steps made these results? Each box is a Snakemake rule, with its number of jobs. "
+        "Files flow along the arrows; an arrow is left out where a longer route already implies "
+        "it."
     )
     table = pd.DataFrame(rules)
     yield Picture("rules", figure, caption, table.assign(after=table["after"].str.join(", ")))

@@ -105,8 +105,8 @@ function drawPolytope(svg, block, person, ranking, edges) {
     write(svg, left - 5, top + y + 4, value, END);
   }
   write(svg, left, 82, "Where their ideal point can lie", BOLD);
-  write(svg, left + side / 2, top + side + 33, "first axis (item radii)", MIDDLE);
-  write(svg, 0, 0, "second axis (item radii)", { ...MIDDLE, transform: `translate(${left - 34},${top + side / 2}) rotate(-90)` });
+  write(svg, left + side / 2, top + side + 33, "first axis (map units)", MIDDLE);
+  write(svg, 0, 0, "second axis (map units)", { ...MIDDLE, transform: `translate(${left - 34},${top + side / 2}) rotate(-90)` });
 }
 
 function drawPerson(svg, block, person) {

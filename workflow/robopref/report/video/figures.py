@@ -33,8 +33,12 @@ def training_figures(results: Results) -> Iterator[Picture]:
         axes = style.place(figure, 0.6 + 3.2 * number, 0.45, 2.5, 1.7)
         axes.plot(training["step"], training[column], color=style.BLUE, lw=0.8)
         top = 1.1 * training[column].quantile(0.97) or 1
-        axes.set(title=title, xlabel="step", ylabel="nats a clip", ylim=(0, top))
-    caption = "The auto-encoder's losses. Halfway, it turns from random stretches to whole clips."
+        axes.set(title=title, xlabel="step", ylabel="loss (nats per clip)", ylim=(0, top))
+    caption = (
+        "Did the video model finish learning? Each of the auto-encoder's losses should have "
+        "levelled off by the end. The step halfway is expected: training turns there from random "
+        "stretches to whole clips."
+    )
     if len(results["video/embeddings"]) > 1:
         caption += (
             f" The clips end up spread over {summary['separation']:.1f} times one clip's own "
@@ -60,10 +64,16 @@ def map_figures(results: Results) -> Iterator[Picture]:
     axes.set(xlabel=xlabel)
     axes.set_title(f"↑ {ylabel}", weight="normal", size=9)  # clear of the thumbnails' lines
     axes.set_aspect("equal", "datalim")
-    half = len(shown) // 2
+    half, shown = (
+        len(shown) // 2,
+        shown.assign(label=shown["item"].map(style.labels(shown["item"]))),
+    )
     for side, column in enumerate((shown[:half], shown[half:])):
         _thumbnails(figure, axes, results, column.sort_values("x2"), side)
-    caption = "Each clip's posterior mean, in latent units. Clips that move alike lie together."
+    caption = (
+        "Which clips look alike? Each dot is a clip, and clips that move alike lie together. The "
+        "axes are the two directions in which the clips' embeddings differ most."
+    )
     if len(shown) < len(table):
         caption += f" Of the {len(table):,} clips, the {len(shown)} most spread have a thumbnail."
     yield Picture("video-map", figure, caption, table)
@@ -73,13 +83,13 @@ def _thumbnails(
     figure: Figure, chart: Axes, results: Results, column: pd.DataFrame, side: int
 ) -> None:
     pitch = (figure.get_figheight() - 0.25) / len(column)
-    for row, (item, x, y) in enumerate(column.itertuples(index=False)):
+    for row, (item, x, y, label) in enumerate(column.itertuples(index=False)):
         image = Image.open(io.BytesIO(results.stills[item][-2]))
         image.thumbnail((THUMBNAIL_PIXELS, THUMBNAIL_PIXELS))
         bottom = row * pitch + (pitch - ROW) / 2 + 0.05
         axes = style.place(figure, 0.15 + 8.05 * side, bottom, 1.25, ROW - 0.25)
         axes.imshow(np.asarray(image), interpolation="none")
         axes.set_axis_off()
-        axes.text(0.5, 1.04, style.short(item), size=8, ha="center", transform=axes.transAxes)
+        axes.text(0.5, 1.04, label, size=8, ha="center", transform=axes.transAxes)
         ends = ((1 - side, 0.5), (x, y), axes.transAxes, chart.transData)
         figure.add_artist(ConnectionPatch(*ends, color=style.GREY, lw=0.6, shrinkB=3))

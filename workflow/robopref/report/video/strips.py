@@ -12,7 +12,10 @@ from robopref.report.templating import template
 
 CLIPS_A_SHEET = 10
 STILL_WIDTH, TALLEST = 125, 125  # pixels, on a sheet of 960
-CAPTION = "Each clip from its start to its end, as it was trimmed and cropped for the embedding."
+CAPTION = (
+    "Film strips of every clip. Each row runs from a clip's start to its end, as it was trimmed "
+    "and cropped: check that it shows the behaviour, and little else."
+)
 
 
 @dataclass
@@ -36,7 +39,7 @@ class FilmStrips:
         rows = self.clips.assign(
             tall=heights,
             top=bottoms.shift(fill_value=18),
-            label=self.clips["item"].map(style.short),
+            label=self.clips["item"].map(style.labels(self.clips["item"])),
         )
         drawn = template("strips.svg").render(
             rows=rows.round(1).itertuples(),
@@ -54,5 +57,5 @@ def strip_figures(results: Results) -> Iterator[FilmStrips]:
     clips = results["video/clips"]
     for number, start in enumerate(range(0, len(clips), CLIPS_A_SHEET), start=1):
         sheet = clips[start : start + CLIPS_A_SHEET]
-        choice = f"from {style.short(sheet['item'].iloc[0])}"
+        choice = f"from {sheet['item'].iloc[0]}"
         yield FilmStrips(f"film-strips-{number}", CAPTION, choice, sheet, results.stills)
