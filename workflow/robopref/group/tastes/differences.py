@@ -46,8 +46,9 @@ def p_differ(
         nuisance = np.column_stack([shared, own.side * sided])
         without = np.eye(len(rows)) - nuisance @ np.linalg.pinv(nuisance, 1e-6)
         tastes += cumulants(without @ links @ without, own.lead - shared, own)
-        if own.lead @ others < 0:
-            contrary += cumulants(np.outer(others, others), own.lead, own)
+        # Left out in full, everyone would seem to oppose a consensus that is weak by chance.
+        if own.lead @ (rest := (shared + others) / 2) < 0:
+            contrary += cumulants(np.outer(rest, rest), own.lead, own)
     opposed = _opposed(answers, people[:MOST_COMPARED])
     if not testable and np.isnan(opposed):
         return np.nan

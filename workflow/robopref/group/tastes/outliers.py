@@ -54,7 +54,7 @@ def _far_below(values: Floats, noise: Floats) -> Ints:
     error = np.sqrt((between + noise[order[:tried]]) * (1 + 1 / above))
     freedom = np.minimum(above - 1, TAILS * (1 + usual / (between + 1e-9)) ** 2)
     p_values = (above + 1) * stdtr(freedom, (values[order[:tried]] - mean) / error)
-    return order[: np.flatnonzero(p_values < LEVEL / 2).max(initial=-1) + 1]
+    return order[: np.flatnonzero(p_values < LEVEL / 4).max(initial=-1) + 1]
 
 
 def _consistency(own: Answers) -> float:
