@@ -152,11 +152,11 @@ def main() -> None:
     """Print each rate in percent, for each number of people."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*")
-    parser.add_argument("--studies", type=int, default=300, help="half as many of 400 people")
+    parser.add_argument("--studies", type=int, default=300, help="a third as many of 400 people")
     given = parser.parse_args()
     for table, rates, name, studies in cases():
         if table in given.tables or not given.tables:
-            found = [rates(s, given.studies // (2 if s.people > 100 else 1)) for s in studies]
+            found = [rates(s, given.studies // (3 if s.people > 100 else 1)) for s in studies]
             columns = pd.DataFrame(found).dropna(axis=1).mul(100).items()
             cells = (f"{claim} {'/'.join(f'{x:.0f}' for x in own)}" for claim, own in columns)
             sizes = "/".join(str(study.people) for study in studies)

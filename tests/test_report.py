@@ -73,7 +73,7 @@ def test_the_opening_stays_short_and_the_methods_follow_the_settings(tmp_path, m
     page = report(tmp_path / "study", tmp_path / "out", seed=7, ranking={"borrow": False})
     opening = words(page, 'id="findings">', "</dl>")
     assert len(opening.split()) < 300
-    assert "no clear preference in all 16 other blocks" in opening
+    assert "no clear preference in any of the 16 other blocks" in opening
     assert "largest 1 of 17 blocks" in words(page)
     methods = words(page, '<section id="methods">', "</section>")
     assert all(said in methods for said in ("seed 7", "17 blocks", "did not draw", "2203.14437"))

@@ -1,7 +1,7 @@
 """Tests and corrections that several stages share."""
 
 import numpy as np
-from scipy.special import bdtr, ndtr
+from scipy.special import bdtr, betaincinv, ndtr
 
 from robopref.core.arrays import Floats, Ints
 
@@ -15,6 +15,13 @@ def holm(p_values: Floats, tests: int = 0) -> Floats:
     adjusted = np.full(len(p_values), np.nan)
     adjusted[order] = np.minimum(np.maximum.accumulate(remaining * p_values[order]), 1)
     return adjusted
+
+
+def share_interval(share: Floats | float, trials: Floats | float) -> Floats:
+    """Clopper and Pearson's 95% interval (2, ...). The number of trials need not be whole."""
+    counts = trials * np.array([share, 1 - share])
+    low, beyond = np.nan_to_num(betaincinv(counts, counts[::-1] + 1, LEVEL / 2))
+    return np.array([low, 1 - beyond])
 
 
 def sign_flip_test(values: Floats, test: Ints, tests: int) -> Floats:

@@ -6,10 +6,10 @@ That assumes nothing about tastes. Otherwise it is judged by a Bradley-Terry `mo
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv, chdtrc, expit, stdtr, stdtrit
+from scipy.special import chdtrc, expit, stdtr, stdtrit
 
 from robopref.core.arrays import Bools, Floats, Ints
-from robopref.core.significance import LEVEL, holm, sign_flip_test
+from robopref.core.significance import LEVEL, holm, share_interval, sign_flip_test
 from robopref.ranking.answers import Answers, distinct
 from robopref.ranking.bradley_terry import BradleyTerry, gap_variances
 from robopref.ranking.comparisons import Comparisons
@@ -67,13 +67,8 @@ def _direct(bias: SideBias) -> Floats:
     plain = np.divide(scatter, 1 - lead**2, out=people.copy(), where=np.abs(lead) < 1 - 1e-9)
     plain = np.where(people < np.bincount(pair), np.maximum(plain, people), plain)  # rebalanced
     effective = people * (people + 2) / (plain + 2)
-    wins, losses = effective * (1 + lead) / 2, effective * (1 - lead) / 2
-    low, beyond = (
-        np.nan_to_num(betaincinv(own, other + 1, LEVEL / 2))
-        for own, other in ((wins, losses), (losses, wins))
-    )
     p_value = sign_flip_test(weights * leads, pair, len(people))
-    return np.array([(1 + lead) / 2, low, 1 - beyond, p_value])
+    return np.array([(1 + lead) / 2, *share_interval((1 + lead) / 2, effective), p_value])
 
 
 def _by_model(

@@ -61,10 +61,8 @@ class Results:
 
     def order(self, block: str) -> pd.DataFrame:
         """A block's rows of ranking/population: set by set, and from the leader down."""
-        scores, (leader,) = (
-            self.by_block("ranking/population")[block],
-            self.by_block("ranking/favourites")[block]["item"],
-        )
+        scores = self.by_block("ranking/population")[block]
+        leader = self.by_block("ranking/favourites")[block]["item"].item()
         keys = {
             "apart": scores["set"] != scores.loc[scores["item"] == leader, "set"].item(),
             "behind": scores["item"] != leader,

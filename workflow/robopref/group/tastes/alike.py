@@ -1,11 +1,14 @@
 """The chance that two answers to a pair are alike, when neither is a tie."""
 
 import numpy as np
-from scipy.special import betaincinv, stdtrit
+from scipy.special import stdtrit
 
 from robopref.core.arrays import Floats
+from robopref.core.significance import share_interval
 from robopref.group.intervals import TAIL, with_interval
 from robopref.ranking.answers import Answers
+
+LEAST_SWAY = 0.3  # how far one more person's agreement may lie from the rest's
 
 
 def between_people(answers: Answers, people: int) -> tuple[dict[str, float], Floats]:
@@ -18,9 +21,8 @@ def between_people(answers: Answers, people: int) -> tuple[dict[str, float], Flo
         return {}, np.full(people, np.nan)
     votes = decided.votes
     others = np.bincount(votes.pair)[votes.pair] - 1
-    alike = (
-        others + votes.lead * (np.bincount(votes.pair, votes.lead)[votes.pair] - votes.lead)
-    ) / 2
+    their_lead = np.bincount(votes.pair, votes.lead)[votes.pair] - votes.lead
+    alike = (others + votes.lead * their_lead) / 2
     alike, meetings = (np.bincount(votes.person, part, people) for part in (alike, others))
     own = alike / np.where(meetings > 0, meetings, np.nan)
     if not (number := np.count_nonzero(meetings)):
@@ -29,16 +31,13 @@ def between_people(answers: Answers, people: int) -> tuple[dict[str, float], Flo
     if (rest := meetings.sum() - 2 * meetings).min() <= 0:
         return {"agreement": share}, own
     shifts = 2 * (alike - share * meetings) / rest
-    variance = np.sum(shifts**2) * (number - 1) / number + (max(share - 0.5, 0.3) / number) ** 2
+    variance = (
+        np.sum(shifts**2) * (number - 1) / number + (max(share - 0.5, LEAST_SWAY) / number) ** 2
+    )
     inner = (alike.sum() + 1) / (meetings.sum() + 2)
     size = inner * (1 - inner) / variance * (1.96 / stdtrit(number - 1, 1 - TAIL)) ** 2
-    size = min(size, meetings.sum() / 2)
-    low, beyond = np.nan_to_num(
-        betaincinv(
-            size * np.array([share, 1 - share]), size * np.array([1 - share, share]) + 1, TAIL
-        )
-    )
-    return with_interval("agreement", share, low, 1 - beyond), own
+    ends = share_interval(float(share), np.minimum(size, meetings.sum() / 2))
+    return with_interval("agreement", share, *ends), own
 
 
 def within_person(answers: Answers) -> dict[str, float]:

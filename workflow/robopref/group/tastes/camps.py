@@ -43,9 +43,8 @@ def camps(
             _apart(points[first], points[second]) and _opposed(theirs, first, second)
             for first, second in combinations(members, 2)
         ):
-            axes = np.linalg.svd(centres - centres.mean(axis=0), full_matrices=False)[2][
-                : number - 1
-            ]
+            offsets = centres - centres.mean(axis=0)
+            axes = np.linalg.svd(offsets, full_matrices=False)[2][: number - 1]
             variance = np.mean(((points[chosen] - centres[labels]) @ axes.T) ** 2) + 1e-9
             best = softmax(-squared_distances(points, centres) / (2 * variance), axis=1)
     return best
@@ -54,10 +53,8 @@ def camps(
 def _points(answers: Answers, consensus: Consensus, everyone: int) -> Floats:
     """(everyone, axes), for the items that were shown most."""
     votes = answers.votes
-    item, person = (
-        np.concatenate([end[votes.pair] for end in answers.pairs]),
-        np.tile(votes.person, 2),
-    )
+    item = np.concatenate([end[votes.pair] for end in answers.pairs])
+    person = np.tile(votes.person, 2)
     surprise = votes.lead - means(votes.of_answer, consensus.everyone)
     shown = np.bincount(item)
     axis, axes = np.argsort(np.argsort(-shown, kind="stable"))[item], min(MOST_AXES, len(shown))
@@ -90,9 +87,8 @@ def _apart(first: Floats, second: Floats) -> bool:
     line, (left, right) = np.concatenate(places), (part.mean() for part in places)
     within, freedom = sum(len(part) * part.var() for part in places), len(line) - 2
     usual = -np.log(np.pi / 2 - 1) + 2.4 / freedom  # log(between / within), for normal halves
-    separate = len(line) * line.var() - within > within * np.exp(
-        usual + CRITICAL_Z / np.sqrt(freedom)
-    )
+    critical = np.exp(usual + CRITICAL_Z / np.sqrt(freedom))
+    separate = right > left and len(line) * line.var() - within > critical * within
     at_left, midway, at_right = (
         np.sum(np.abs(line - middle) < (right - left) / 4) for middle in np.linspace(left, right, 3)
     )
@@ -100,9 +96,7 @@ def _apart(first: Floats, second: Floats) -> bool:
     width = np.linalg.norm(about, 2) / np.sqrt(freedom)
     least = width * (WIDTHS + WIDTHS_FOR_FEW / np.sqrt(len(line)))
     distant = np.linalg.norm(first.mean(axis=0) - second.mean(axis=0)) > least
-    return bool(
-        separate and distant and midway <= MOST_IN_GAP * min(at_left, at_right) and right > left
-    )
+    return bool(separate and distant and midway <= MOST_IN_GAP * min(at_left, at_right))
 
 
 def _opposed(answers: Answers, first: Ints, second: Ints) -> bool:

@@ -30,10 +30,8 @@ class LargeBlock:
         ends = np.array([said.first, said.second])
         self.cells, cell = np.unique(person * items + ends, return_inverse=True)
         sizes = np.array([axes, people * axes, items, len(self.cells)])
-        gaps, signs = (
-            self.basis[said.first] - self.basis[said.second],
-            np.tile([1.0, -1.0], (len(person), 1)),
-        )
+        gaps = self.basis[said.first] - self.basis[said.second]
+        signs = np.tile([1.0, -1.0], (len(person), 1))
         places = np.indices(gaps.shape)[1], person[:, None] * axes + np.arange(axes), ends.T, cell.T
         columns = np.hstack(
             [own + start for own, start in zip(places, sizes.cumsum() - sizes, strict=True)]
@@ -65,13 +63,8 @@ class LargeBlock:
         for remaining in range(ROUNDS, 0, -1):
             fitted, stiffness = expit(design @ mean), 1 / (self.priors[kind] + 1e-12)
             bend = fitted * (1 - fitted)
-            step = _solve(
-                design,
-                bend,
-                stiffness,
-                squares.T @ bend + stiffness,
-                design.T @ (p - fitted) - stiffness * mean,
-            )
+            gradient = design.T @ (p - fitted) - stiffness * mean
+            step = _solve(design, bend, stiffness, squares.T @ bend + stiffness, gradient)
             mean += step / max(1, np.abs(design @ step).max() / 4)
             # An answer says less about one term, the less is known of the others.
             variance = 1 / (stiffness + squares.T @ (bend / (1 + bend * (squares @ variance))))

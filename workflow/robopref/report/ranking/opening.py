@@ -32,8 +32,11 @@ def what_is_preferred(results: Results) -> Iterator[str]:
         if len(tally) > 1:
             yield f"Of the {len(others)} other blocks, there is {every(tally)}."
         else:
-            which = "the other block" if len(others) == 1 else f"all {len(others)} other blocks"
-            yield f"There is {TALLIES[others[0]]} {which}."
+            each = "any" if TALLIES[others[0]].startswith("no ") else "each"
+            which = f"{each} of the {len(others)} other blocks"
+            yield f"There is {TALLIES[others[0]]} {which if others[1:] else 'the other block'}."
+        if small := sum(row.people < row.fewest_people for row in blocks[1:]):
+            yield f"In {small} of those, too few people took part for any preference to be clear."
     for row in results.rows("ranking/favourites", block=names.POOLED).itertuples():
         if list(results.leads.values()).count(row.feedback) > 1 and row.verdict != names.SEPARATE:
             heading = f"Pooled over the blocks that share items ({FEEDBACK[row.feedback]})"
