@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
+from scipy.spatial.distance import pdist
 from scipy.special import softmax
 
 from robopref.core.arrays import Floats, Ints
@@ -33,7 +34,7 @@ def camps(
     best = np.ones((everyone, 1))
     if len(chosen := sample(answers, people, MOST_PEOPLE, rng)) < 2 * FEWEST_MEMBERS:
         return best
-    tree, theirs = ward(points[chosen]), answers[np.isin(answers.person, chosen)]
+    tree, theirs = ward(pdist(points[chosen])), answers[np.isin(answers.person, chosen)]
     for number in range(2, min(MOST_CAMPS, len(chosen) // FEWEST_MEMBERS) + 1):
         labels, centres = _k_means(points[chosen], fcluster(tree, number, "maxclust"))
         if len(centres) < number or np.bincount(labels).min() < FEWEST_MEMBERS:
