@@ -17,7 +17,7 @@ from robopref.study.stimuli import read_stimuli
 from robopref.trajectories.measure import measure, trajectory_features
 from robopref.trajectories.tables import stimulus_tables
 
-SIZES, ITEMS_A_SCENE = (2_000, 20_000), 20
+SIZES, ITEMS_A_SCENE = (1_000, 20_000), 20
 SCENE = "goal: [1, 0, 0.2]\nobjects: {vase: {position: [0.5, 0.1, 0.1], radius: 0.05}}\n"
 
 

@@ -81,9 +81,10 @@ def panning(seed: int, width: int, height: int, seconds: int) -> Iterator[Frame]
 def work(method: str, folder: Path) -> None:
     """Time one method on a folder's clips, and leave its answer there."""
     features = plain() if method == "plain" else ours(method)
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), time.process_time()
     found = features(sorted(folder.glob("*.mp4")))
-    np.savez(folder / method, seconds=time.perf_counter() - start, features=found)
+    seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
+    np.savez(folder / method, seconds=seconds, cpu=cpu, features=found)
 
 
 def compare(folder: Path, clips: int, width: int, height: int, seconds: int) -> None:
@@ -99,6 +100,7 @@ def compare(folder: Path, clips: int, width: int, height: int, seconds: int) -> 
         name = method if method != "auto" else vgg.arithmetic().precision
         print(
             f"  {name}: {base['seconds'] / own['seconds']:.1f}x as fast ({own['seconds']:.1f} s), "
+            f"{base['cpu'] / own['cpu']:.1f}x in CPU time, "
             f"{memory:.0f} MB, frame distances correlate at {np.corrcoef(gaps)[0, 1]:.4f}",
             flush=True,
         )
