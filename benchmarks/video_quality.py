@@ -2,8 +2,7 @@
 
     ./run python benchmarks/video_quality.py [FOLDER]
 
-FOLDER holds real videos, such as a study's stimuli/videos. The simulated clips come from another
-seed than the one that the embedding was designed on.
+FOLDER holds real videos, such as a study's stimuli/videos.
 """
 
 import sys
