@@ -239,6 +239,9 @@ def test_a_saved_decoder_rebuilds_a_dead_channel_or_refuses(trained):
     assert np.mean((p_agree > 0.5) == agreed) >= 0.85
     with pytest.raises(InputError, match="Cz flat or marked bad"):
         Decoder.load(FORMAT_2.with_name("decoder-format-1.npz")).predict(dead, onsets)
+    hiss = np.random.default_rng(0).normal(0, 2e-7, (8, raw.n_times)) * (dead.get_data() == 0)
+    hissing = lab.with_data(raw, dead.get_data() + hiss)
+    np.testing.assert_allclose(decoder.predict(hissing, onsets), p_agree, atol=1e-4)
     marked.info["bads"] = ["Cz", "Fz", "Pz"]
     with pytest.raises(InputError, match="Cz, Fz, Pz flat or marked bad"):
         decoder.predict(marked, onsets)

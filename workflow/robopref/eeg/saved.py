@@ -14,7 +14,7 @@ from robopref.eeg import cutting
 from robopref.eeg.ensemble.band_power import band_covariances
 from robopref.eeg.ensemble.scoring import statement_log_odds
 from robopref.eeg.model import Model
-from robopref.eeg.repair.model import apply_repair, is_flat
+from robopref.eeg.repair.model import apply_repair, is_dead
 from robopref.eeg.windows import split_baseline
 from robopref.io import store
 from robopref.io.decoders import DECODER_FORMAT, save_decoder
@@ -130,7 +130,9 @@ class Decoder:
     def _repaired(self, place: str, windows: Floats, rate: float) -> tuple[Floats, Bools]:
         """Windows (n, channels, times) after the training data's repair, and which are usable."""
         check_unit(place, windows)
-        repair, dead = self.model.repair, is_flat(windows).mean(axis=0) > 0.5
+        repair = self.model.repair
+        usual = repair.covariance if repair else np.eye(windows.shape[1])
+        dead = is_dead(windows, usual).mean(axis=0) > 0.5
         if dead.mean() > (MOST_DEAD if repair and repair.enabled else 0):
             names = truncated_list(np.array(self.model.channels)[dead])
             cure = "Mend those electrodes, or train a decoder with them in eeg.exclude_channels."

@@ -11,6 +11,7 @@ from robopref.eeg.repair.steady import steady_repair
 from robopref.eeg.repair.transients import Remover, recurring_patterns
 
 FLAT_UV = 0.01  # peak to peak
+DEAD_RATIO = 0.15  # of a channel's usual size
 HOPELESS_UV, HOPELESS_RATIO = 40.0, 5.0  # a repaired window's RMS exceeds both; ratio to the usual
 MOST_WINDOWS = 400  # for fitting, spread evenly over the recording
 
@@ -72,7 +73,7 @@ def apply_repair(repair: Repair, windows: Floats, rate: float) -> Repaired:
     patterns = np.hstack([_electrode_faults(repair.steady), repair.recurring.T])
     remove, usual = Remover(covariance, patterns, rate), np.sqrt(np.mean(np.diag(covariance)))
     for row, recorded in enumerate(windows):
-        dead, window = is_flat(recorded), recorded
+        dead, window = is_dead(recorded, repair.covariance), recorded
         rejected[row] = dead.mean() >= 0.5 if repair.enabled else dead.all()
         if repair.enabled and not rejected[row]:
             window = rebuilt(recorded, dead, repair.covariance) if dead.any() else recorded
@@ -93,6 +94,15 @@ def _electrode_faults(steady: Floats) -> Floats:
 def is_flat(windows: Floats) -> Bools:
     """Which channels of windows (..., channels, times) hold no signal."""
     return np.asarray(np.ptp(windows, axis=-1) < FLAT_UV)
+
+
+def is_dead(windows: Floats, covariance: Floats) -> Bools:
+    """Which channels of windows (..., channels, times) are flat, or hold next to nothing while the
+    others are as large as usual.
+    """
+    sizes = windows.std(axis=-1) / np.sqrt(np.maximum(np.diag(covariance), 1e-12))
+    others = np.minimum(np.median(sizes, axis=-1, keepdims=True), 1)
+    return np.asarray(is_flat(windows) | (sizes < DEAD_RATIO * others))
 
 
 def eye_channels(repair: Repair, channels: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from robopref.core.errors import InputError
 from robopref.study.files import File
-from robopref.study.recordings.names import holds_codes, may_be_eeg, standard_name
+from robopref.study.recordings.names import SITE, holds_codes, may_be_eeg, standard_name
 from robopref.study.recordings.run import CUT_SHORT, RECOPY, Run, TriggerLine, as_run
 
 NEW_EPOCH_BIT = 1 << 16  # BioSemi raises it in the Status channel whenever recording resumes
@@ -32,7 +32,9 @@ def read_edf(file: File) -> Run:
     """The channels at the EEG's rate. MNE would resample the others piece by piece, and wrongly."""
     header = _header(file)
     signals = [(name, n) for name, n in header.samples if not name.endswith("DF Annotations")]
-    rates = Counter(n for name, n in signals if may_be_eeg(name)) or Counter(n for _, n in signals)
+    likely = [n for name, n in signals if SITE.fullmatch(standard_name(name))]
+    possible = [n for name, n in signals if may_be_eeg(name)]
+    rates = Counter(likely or possible or [n for _, n in signals])
     if not rates:
         raise InputError(file.name, "holds annotations and no signal", "Remove it from eeg/.")
     records = (file.size() - header.start) // header.record_bytes

@@ -116,7 +116,8 @@ def _trials(
             truncated_list(
                 [*(run.name for run in runs), *(t.name for t in tables if t is not None)]
             ),
-            f"no trials were found; the markers are {describe(chain(*markers))}",
+            f"no trials were found; the markers are {describe(chain(*markers))}"
+            + "".join(f"; {note}" for run in runs for note in run.notes),
             "Give these codes a meaning under `events` or `trials` in study.yaml, or list the "
             "trials in a <recording>_events.tsv, with `statement` as their trial_type.",
         )

@@ -43,7 +43,7 @@ def read_xdf(file: File, stream_name: str | None) -> Run:
             run.markers += zip(onsets.tolist(), codes, strict=True)
     if elsewhere:
         what = f"the markers of {truncated_list(elsewhere)} are on another clock than the EEG"
-        if not run.markers:
+        if not run.markers and "stim" not in run.raw.get_channel_types():
             cure = "Export it with both on one clock; when recording, stamp both by local_clock()."
             raise InputError(file.name, what, cure)
         run.notes.append(f"{file.name}: {what}, and are not used")
