@@ -45,7 +45,8 @@ def from_epochs(epochs: ReadyEpochs, eeg: Settings) -> Windows:
     table = _comparison_table(epochs.comparisons).assign(has_statement=True, has_observation=False)
     none = np.zeros((len(table), 2, epochs.samples.shape[1], 0), np.float32)
     before = epochs.samples[..., (times + 1e-6 >= -BASELINE_S) & (times + 1e-6 < 0)]
-    recipe, flat = Recipe(eeg["scale"], window_s=(start, stop)), _flat(epochs.samples)
+    recipe = Recipe(eeg["scale"], window_s=(start, stop))
+    flat = is_flat(epochs.samples).mean(axis=0) > 0.5
     return _assemble(epochs, table, flat, epochs.samples, times, before, none, recipe)
 
 
@@ -85,10 +86,8 @@ def usable_comparisons(session: Session, eeg: Settings) -> tuple[pd.DataFrame, l
 
 
 def _from_session(session: Session, eeg: Settings) -> Windows:
-    (table, notes), channels = (
-        usable_comparisons(session, eeg),
-        session.montage.channels + session.montage.eyes,
-    )
+    table, notes = usable_comparisons(session, eeg)
+    channels = session.montage.channels + session.montage.eyes
     window_s = statement_window(eeg)
     times = cutting.window_times(STATEMENT, end := window_s[1])
     cutter = [cutting.Cutter(run, channels, eeg["band_hz"], end) for run in session.runs]
@@ -165,11 +164,6 @@ def _assemble(
             r.rate for r in (source.runs if isinstance(source, Session) else [source])
         ),
     )
-
-
-def _flat(windows: Floats) -> Bools:
-    """Which channels are flat in most windows (n, channels, times)."""
-    return np.asarray(is_flat(windows).mean(axis=0) > 0.5)
 
 
 def _obstacle(session: Session, trial: Trial, alignment: str, end: float) -> str:
