@@ -328,5 +328,7 @@ def test_conditions_reach_the_comparisons(tmp_path, raw, source):
         record(tmp_path, "eeg/01-epo.fif", mne.Epochs(raw, events, tmax=1, metadata=rows))
     carried = stages.windows(tmp_path, **settings).comparisons[condition_column("criterion")]
     assert carried.tolist() == ["safe", "fast", ""] * 4
+    misspelt = settings | {"compare": {"within": ["criterium"]}}
+    assert "no answers or events have a column 'criterium'" in stages.problems(tmp_path, **misspelt)
     assert "Criterion" not in said(tmp_path, **settings)
     assert "Criterion" in said(tmp_path, **settings | {"compare": {"within": []}})

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import pandas as pd
+
 from robopref.core.errors import Findings, InputError, truncated_list
 from robopref.core.ids import normalise_id
 from robopref.core.items import Items
@@ -66,7 +68,7 @@ def check_study(inventory: Inventory, settings: Settings, cached: Cached) -> Che
     study.has["questionnaires"] |= bool(len(ratings))
     study.has["preferences"] = bool(len(answers) or (shown is not None and len(shown)))
     check_space(settings["group"]["space"], study.has, findings)
-    _check_conditions(study, settings["compare"]["within"])
+    _check_conditions(study, shown, settings["compare"]["within"])
     if inventory.unused:
         names = truncated_list(file.name for file in inventory.unused)
         findings.notes.append(
@@ -90,16 +92,21 @@ def _measure_clips(
                 cached(clip.key, clip.measure)
 
 
-def _check_conditions(study: CheckedStudy, factors: Iterable[str]) -> None:
-    """A factor that the answers lack may still be among the EEG's events."""
+def _check_conditions(
+    study: CheckedStudy, shown: pd.DataFrame | None, factors: Iterable[str]
+) -> None:
+    """Each factor must be among the answers, or among the comparisons `shown` during the EEG."""
+    tables = [study.answers] if shown is None else [study.answers, shown]
     for name in factors:
         with study.findings.collecting():
-            if (cells := study.answers.get(condition_column(name))) is not None:
-                said = describe_factor("compare.within", name, cells.unique())
+            if cells := [t[condition_column(name)] for t in tables if condition_column(name) in t]:
+                said = describe_factor("compare.within", name, pd.concat(cells).dropna().unique())
                 study.findings.understood.append(said)
-            elif not study.has["eeg"]:
+            elif not study.findings.failures or not study.has["eeg"]:  # else it may be theirs
                 cure = "Correct it or, for a column of participants.csv, use compare.between."
-                raise InputError("compare.within", f"no answers have a column '{name}'", cure)
+                raise InputError(
+                    "compare.within", f"no answers or events have a column '{name}'", cure
+                )
 
 
 def _check_targets(study: CheckedStudy, read: StimulusFiles, stimuli: Items) -> None:
