@@ -3,14 +3,20 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.interpolate import RBFInterpolator
 
 from robopref.core.tables import decoding
 from robopref.eeg.averages import averages
-from robopref.report import style
+from robopref.io import store
+from robopref.report import heads, style
 from robopref.report.decoding.figures import learning_figures
 from robopref.report.decoding.text import decoding_tables
+from robopref.report.drawing import draw
+from robopref.report.people import sheet
 from robopref.report.people.figures import quality_figures
 from robopref.report.results import Results
+
+LIMITS = {"repair": False, "peak_to_peak_uv": 100, "max_bad_fraction": 1}
 
 
 def decoded(**tables):
@@ -29,8 +35,7 @@ def test_one_huge_spectrum_hides_nobody():
         for who, size in sizes.items()
     )
     quality = pd.DataFrame({"participant": list(sizes), "bad_fraction": 0.0})
-    limits = {"repair": False, "peak_to_peak_uv": 100, "max_bad_fraction": 1}
-    (picture,) = quality_figures(decoded(spectra=spectra, quality=quality), limits)
+    (picture,) = quality_figures(decoded(spectra=spectra, quality=quality), LIMITS)
     low, high = (axes := picture.figure.axes[1]).get_ylim()
     assert len(axes.lines) == 3
     assert all(low < line.get_ydata().min() < line.get_ydata().max() < high for line in axes.lines)
@@ -75,3 +80,30 @@ def test_shortened_labels_differ_and_fit(names, most):
     assert list(labels) == names
     assert len(set(labels.values())) == len(names)
     assert max(map(len, labels.values())) <= most
+
+
+def test_scalp_maps_interpolate_as_scipy_does():
+    places, points = np.random.default_rng(0).uniform(-1, 1, (2, 30, 2))
+    theirs = RBFInterpolator(places, np.eye(30), kernel="thin_plate_spline")(points)
+    assert heads.thin_plate_spline(places, points) == pytest.approx(theirs, abs=1e-8)
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_only_changed_sheets_are_redrawn_and_none_outlasts_its_person(tmp_path, processes):
+    def drawn(**statements):
+        people = pd.DataFrame({"participant": list(statements), "status": "included"})
+        quality = people.assign(statements=statements.values(), observations=0, channels=1)
+        channels = people.assign(channel="Cz", note="", bad_fraction=0.0)
+        results = decoded(quality=quality.assign(bad_fraction=0, repaired=0), channels=channels)
+        results.tables["participants"] = people
+        tasks = [sheet.sheet_task(results, who, LIMITS) for who in statements]
+        with store.disk_cache(tmp_path) as cached:
+            figures = [figure.svg for (figure,) in draw(tasks, False, processes, cached)]
+        return figures, {path: path.stat().st_mtime_ns for path in tmp_path.iterdir()}
+
+    first, before = drawn(same=10, changed=10, withdrawn=10)
+    second, after = drawn(same=10, changed=11, added=10)
+    assert second[0] == first[0]
+    assert "11 statements" in second[1]
+    assert (len(after), len(before.items() & after.items())) == (3, 1)
+    assert not any(b"withdrawn" in path.read_bytes() for path in after)

@@ -12,7 +12,7 @@ import robopref
 from claims import CAMPS, DESIGNS, ONE_TASTE, taste_rates
 from lab import put
 from reports import report
-from robopref.report import page, style
+from robopref.report import exhibits, style
 
 
 def in_orders(orders):
@@ -99,7 +99,7 @@ OPENINGS = {
 
 @pytest.mark.parametrize("case", OPENINGS)
 def test_the_opening_says_what_the_answers_show(case, tmp_path, monkeypatch):
-    monkeypatch.setattr(page, "draw", lambda tasks, *_: [[] for _ in tasks])
+    monkeypatch.setattr(exhibits, "draw", lambda tasks, *_: [[] for _ in tasks])
     orders, said = OPENINGS[case]
     put(tmp_path / "study", "responses/a.csv", in_orders(orders))
     opening = report(tmp_path / "study", tmp_path / "out").read_text().split("</dl>")[0]

@@ -51,6 +51,7 @@ rule write_report:
     params:
         **step.params,
         forks=True,
+        cache=step.cache,
         tables=lambda wildcards: plan.tables(),
         study=lambda wildcards: plan.study.name,
         run=lambda wildcards: describe_run(this_run),

@@ -22,7 +22,8 @@ results = Results(
 checked = store.load(job.input.study, CheckedStudy)
 study = Study(job.params.study, job.params.settings, checked, job.params.run)
 staging, record = Path(job.output.figures), Path(job.params.record)
-rendered = render(study, results, staging, record, job.threads)
+with store.disk_cache(job.params.cache, job.params.code) as cached:
+    rendered = render(study, results, staging, record, job.threads, cached)
 write_text(job.output.captions, rendered.captions)
 write_text(job.output.page, rendered.page)
 also_made(rendered.figures)

@@ -6,10 +6,22 @@ from dataclasses import dataclass
 from functools import partial
 
 from robopref.core.parallel import in_parallel
-from robopref.io import tsv
+from robopref.io import store, tsv
 from robopref.report.style import Drawing, look
 
 Task = Callable[[], Iterable[Drawing]]
+
+
+@dataclass(frozen=True)
+class Reusable:
+    """A task whose figures are kept from run to run, for as long as `key` stays the same."""
+
+    task: Task
+    key: str
+
+    def __call__(self) -> Iterable[Drawing]:
+        """Draw afresh."""
+        return self.task()
 
 
 @dataclass(frozen=True)
@@ -33,10 +45,23 @@ class Drawn:
         return {".svg": self.svg.encode(), ".tsv": self.table.encode()}
 
 
-def draw(tasks: Sequence[Task], simulated: bool, processes: int) -> list[list[Drawn]]:
+def draw(
+    tasks: Sequence[Task], simulated: bool, processes: int, cached: store.Cached
+) -> list[list[Drawn]]:
     """The figures of each task."""
+
+    def recall(task: Task) -> list[Drawn]:
+        if not isinstance(task, Reusable):
+            return _draw(task, simulated)
+        kept = cached(f"{task.key} {simulated}", partial(_draw, task, simulated))
+        return list(store.rebuild(kept, list[Drawn]))
+
     with look():
-        return in_parallel((partial(_draw, t, simulated) for t in tasks), processes, "figures")
+        drawn = in_parallel((partial(recall, task) for task in tasks), processes, "figures")
+    for task in tasks if processes > 1 else ():
+        if isinstance(task, Reusable):
+            recall(task)  # the cache deletes what this process has not asked for
+    return drawn
 
 
 def _draw(task: Task, simulated: bool) -> list[Drawn]:

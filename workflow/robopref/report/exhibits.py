@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, count
 from pathlib import Path
 
+from robopref.io.store import Cached
 from robopref.report import style
 from robopref.report.drawing import Drawn, draw
 from robopref.report.outline import Gallery, Section
@@ -30,7 +31,7 @@ class Exhibit:
 
 
 def draw_exhibits(
-    outline: Sequence[Section], simulated: bool, processes: int
+    outline: Sequence[Section], simulated: bool, processes: int, cached: Cached
 ) -> dict[str, list[Exhibit]]:
     """Draw everything, and return each section's figures under its title."""
     parts = [
@@ -39,7 +40,7 @@ def draw_exhibits(
         for part in section.figures
     ]
     tasks = [task for _, part in parts for task in part.tasks]
-    drawn, numbers = iter(draw(tasks, simulated, processes)), count(1)
+    drawn, numbers = iter(draw(tasks, simulated, processes, cached)), count(1)
     exhibits: dict[str, list[Exhibit]] = {section.title: [] for section in outline}
     for section, part in parts:
         own = [drawing for _ in part.tasks for drawing in next(drawn)]

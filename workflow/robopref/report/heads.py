@@ -51,22 +51,22 @@ def draw_heads(
     return image
 
 
-def draw_differences(axes: Axes, scale: Axes, table: pd.DataFrame) -> None:
+def draw_differences(axes: Axes, table: pd.DataFrame) -> None:
     """A head for each stretch of decoding/topographies.tsv, whose rows have been given places."""
     maps = {f"{a:g} to {b:g} s": own for (a, b), own in table.groupby(["start", "stop"])}
     most = table["uv"].abs().max() or 1
-    colour_scale(scale, draw_heads(axes, maps, "uv", "RdBu_r", -most, most), "µV")
-    axes.set_title("Disagreed less agreed")
+    colour_scale(axes, draw_heads(axes, maps, "uv", "RdBu_r", -most, most), "µV")
+    axes.set_title("Disagreed minus agreed")
 
 
 def colour_scale(axes: Axes, image: AxesImage, label: str, pattern: str = ".2g") -> None:
-    """A colour bar that names only its ends."""
-    low, high = image.get_clim()
-    ramp = np.linspace(0, 1, LEVELS)[:, None]
-    axes.imshow(ramp, image.get_cmap(), origin="lower", aspect="auto", interpolation="none")
-    axes.set_axis_off()
-    for height, words in ((0, f"{low:{pattern}}"), (0.5, label), (1, f"{high:{pattern}}")):
-        axes.text(1.5, height, words, transform=axes.transAxes, va="center", size=8)
+    """A colour bar that names only its ends, beside the heads: a panel of its own takes longer."""
+    (low, high), (left, right), heights = image.get_clim(), axes.get_xlim(), axes.get_ylim()
+    ramp, place = np.linspace(0, 1, LEVELS)[:, None], (right + 0.2, right + 0.45, -1.1, 1.1)
+    axes.imshow(ramp, image.get_cmap(), origin="lower", interpolation="none", extent=place)
+    axes.set(xlim=(left, right + 1.5), ylim=heights)
+    for height, words in ((-1, f"{low:{pattern}}"), (0, label), (1, f"{high:{pattern}}")):
+        axes.text(right + 0.6, height, words, va="center", size=8)
 
 
 def placed(table: pd.DataFrame, channels: pd.DataFrame) -> pd.DataFrame:
@@ -87,8 +87,20 @@ def _spreading(sites: tuple[tuple[float, float], ...], reach: float) -> Floats:
     if len(places) < FEWEST_TO_INTERPOLATE or np.linalg.matrix_rank(places - places[0], 1e-3) < 2:
         matrix, near = np.eye(len(places))[gaps.argmin(axis=1)], NEAR_FEW
     else:
-        from scipy.interpolate import RBFInterpolator  # slow to import, and only EEG needs it
-
-        spline = RBFInterpolator(places, np.eye(len(places)), kernel="thin_plate_spline")
-        matrix, near = spline(grid), NEAR_MANY
+        matrix, near = thin_plate_spline(places, grid), NEAR_MANY
     return np.where(gaps.min(axis=1, keepdims=True) < near, matrix, np.nan)
+
+
+def thin_plate_spline(places: Floats, points: Floats) -> Floats:
+    """The matrix (points, places) that interpolates values at the places, in the plane.
+
+    It equals SciPy's `RBFInterpolator`, whose import alone takes about half a second.
+    """
+
+    def basis(at: Floats) -> Floats:
+        gaps = np.linalg.norm(at[:, None] - places, axis=-1)
+        return np.column_stack([gaps**2 * np.log(np.where(gaps, gaps, 1)), np.ones(len(at)), at])
+
+    known = basis(places)
+    system = np.vstack([known, np.pad(known[:, -3:].T, [(0, 0), (0, 3)])])
+    return np.asarray(basis(points) @ np.linalg.inv(system)[:, :-3])

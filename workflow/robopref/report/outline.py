@@ -8,7 +8,7 @@ from typing import Any
 
 from robopref.report import style
 from robopref.report.decoding import text as decoding_text
-from robopref.report.decoding.brain import brain_figures
+from robopref.report.decoding.brain import brain_figures, pattern_figures
 from robopref.report.decoding.figures import auc_figures, learning_figures
 from robopref.report.drawing import Task
 from robopref.report.group import text as group_text
@@ -27,7 +27,7 @@ from robopref.report.papers.tables import beside_published, table_one
 from robopref.report.papers.truth import is_demo, truth_tables
 from robopref.report.papers.truth_figures import trace_figures, truth_figures
 from robopref.report.people.figures import quality_figures
-from robopref.report.people.sheet import sheet_figures
+from robopref.report.people.sheet import sheet_task
 from robopref.report.people.text import participant_tables, who_took_part
 from robopref.report.provenance.rule_graph import rule_figures
 from robopref.report.provenance.tables import provenance_tables
@@ -105,10 +105,9 @@ def sections(
     needs, limits = stages(has), settings["artifacts"]
     blocks, mapped = list(results.leads)[: style.MOST_BLOCKS], drawn_blocks(results)
     borrows = settings["ranking"]["borrow"] and len(results["ranking/scores"])
-    sheets: list[Task] = [
-        partial(sheet_figures, results, who, limits)
-        for who in results["decoding/quality"]["participant"]
-    ]
+    recorded = list(results["decoding/quality"]["participant"])
+    sheets: list[Task] = [sheet_task(results, who, limits) for who in recorded]
+    patterns: list[Task] = [partial(pattern_figures, results, who) for who in recorded]
 
     def of(*kinds: Callable[[Results], Any]) -> list[Task | Gallery]:
         return [partial(figures, results) for figures in kinds]
@@ -128,7 +127,7 @@ def sections(
         Section(
             "decoding",
             "Decoding",
-            of(auc_figures, brain_figures, learning_figures),
+            [*of(auc_figures, brain_figures), Gallery("person", patterns), *of(learning_figures)],
             decoding_text.decoding_tables(results),
             needs=needs["EEG decoding"],
         ),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from robopref.core.ids import natural
+from robopref.io.store import Cached
 from robopref.report import style
 from robopref.report.exhibits import draw_exhibits, write_labelled
 from robopref.report.folder import publish
@@ -47,7 +48,12 @@ class Rendered:
 
 
 def render(
-    study: Study, results: Results, staging: Path, record: Path, processes: int = 1
+    study: Study,
+    results: Results,
+    staging: Path,
+    record: Path,
+    processes: int = 1,
+    cached: Cached = lambda _, compute: compute(),
 ) -> Rendered:
     """The page, and its figures.
 
@@ -57,7 +63,7 @@ def render(
     outline = sections(results, settings, study.checked, study.run)
     opening = answers(results, settings)  # these two read the tables, once for all the forks
     data = _script_data(results, settings["simulated"])
-    exhibits = draw_exhibits(outline, settings["simulated"], processes)
+    exhibits = draw_exhibits(outline, settings["simulated"], processes, cached)
     write_labelled(exhibits, staging)
     drawings = [
         (e.number, drawing) for own in exhibits.values() for e in own for drawing in e.drawings

@@ -10,6 +10,7 @@ from robopref.core.frames import stack
 from robopref.core.ids import DEFAULT_BLOCK
 from robopref.core.methods import FEEDBACK_ORDER, HEADLINE_DECODER, HEADLINE_RANKER
 from robopref.core.preferences import headline
+from robopref.io.digest import digest
 from robopref.io.results import schema_of
 from robopref.report.style import FEEDBACK, labels
 
@@ -78,6 +79,15 @@ class Results:
         for column, value in values.items():
             table = table[table[column] == value]
         return table
+
+    def about(self, who: str, *names: str) -> "Results":
+        """One participant's rows of these tables, and nothing else."""
+        return Results({name: self.rows(name, participant=who) for name in names})
+
+    def checksum(self) -> str:
+        """Of everything in the tables."""
+        rows = (pd.util.hash_pandas_object(table, index=False) for table in self.tables.values())
+        return digest([hashes.tolist() for hashes in rows])
 
     def title(self, block: str) -> str:
         """What a block's figures are called."""

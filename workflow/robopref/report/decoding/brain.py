@@ -1,4 +1,4 @@
-"""The brain's mean response to statements (the EEG paper's Figure 4)."""
+"""The brain's mean response to statements (the EEG paper's Figure 4), and decoders' patterns."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from robopref.report import style
-from robopref.report.heads import draw_differences, placed
+from robopref.report.heads import draw_differences, draw_heads, placed
 from robopref.report.results import Results
 from robopref.report.style import Picture
 
@@ -25,16 +25,51 @@ def brain_figures(results: Results) -> Iterator[Picture]:
         axes.fill_between(average["time"], *ends, color=colour, alpha=0.2, lw=0)
     draw_responses(axes, average, site)
     caption = (
-        f"The mean response to statements, at {site}{' and over the scalp' * bool(len(maps))}."
-    )
+        "Does the brain respond differently when a person disagrees? Look for a gap between the "
+        f"two curves, which are the mean responses to statements at the electrode {site}."
+    ) + " The heads show that gap over the scalp, from above with the nose up." * bool(len(maps))
     if average["time"].min() < 0:
         caption += " The grey band is the baseline, where both curves should lie near zero."
     if results["decoding/evoked"]["participant"].nunique() > 1:
         caption += " Coloured shading is the bootstrapped 95% interval across participants."
     if len(maps):
-        heads, scale = (style.place(figure, x, 0.8, w, 1.25) for x, w in ((4.5, 4.4), (9, 0.1)))
-        draw_differences(heads, scale, maps)
+        draw_differences(style.place(figure, 4.5, 0.8, 5.05, 1.25), maps)
     yield Picture("evoked", figure, caption, {"response": average, "maps": maps})
+
+
+def pattern_figures(results: Results, who: str) -> Iterator[Picture]:
+    """Where and when a person's decoder finds disagreement. The others' data can change it."""
+    pattern, course, checks = (
+        results.rows(f"decoding/{name}", participant=who)
+        for name in ("patterns", "time_courses", "checks")
+    )
+    if pattern.empty:
+        return
+    verdicts = (f"{row.verdict}{f' ({row.note})' * bool(row.note)}" for row in checks.itertuples())
+    figure = style.sheet(2.2)
+    style.headline(figure, f"Participant {style.short(who, 80)}", f"Verdict: {''.join(verdicts)}.")
+    if len(sites := pattern.dropna(subset="x")):
+        head = style.place(figure, 1.2, 0.05, 1.5, 1.6)
+        draw_heads(head, {"weights, -1 to 1": sites}, "weight", "RdBu_r", -1, 1)
+    else:
+        head = style.place(figure, 0.7, 0.45, 3.2, 1.15)
+        colours = [style.RED if weight > 0 else style.BLUE for weight in pattern["weight"]]
+        head.bar(range(len(pattern)), pattern["weight"], color=colours)
+        head.set(xticks=[], xlabel="channels, whose places are unknown", ylabel="weight")
+    axes = style.place(figure, 4.6, 0.45, 4, 1.15)
+    axes.axhline(0, color=style.GREY, lw=0.6)
+    axes.plot(course["time"], course["uv"], color=style.INK, lw=1.2)
+    axes.set(xlabel="time from the statement (s)", ylabel="µV")
+    axes.margins(x=0)
+    axes.locator_params(nbins=4)
+    caption = (
+        "What does one participant's decoder take for disagreement? Red parts of the scalp follow "
+        "the curve on the right, and blue parts mirror it (an activation pattern; Haufe et al., "
+        "2014). A brain response spreads smoothly over the scalp, while weight only at the front "
+        "suggests that the decoder reads the eyes."
+    )
+    data = {"pattern": pattern, "time course": course}
+    yield Picture(style.file_name("pattern", who), figure, caption, data, who)
 
 
 def draw_responses(axes: Axes, table: pd.DataFrame, site: str) -> None:

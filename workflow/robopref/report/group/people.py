@@ -73,7 +73,8 @@ def team_figures(results: Results, block: str) -> Iterator[Picture]:
     tied = (
         " = ".join(label.get(name, name) for name in item.split(" = ")) for item in teams["item"]
     )
-    names = [f"team {n}\n{style.short(item, 26)}" for n, item in enumerate(tied, start=1)]
+    label = style.labels(tied, 26)
+    names = [f"team {n}\n{label[item]}" for n, item in enumerate(tied, start=1)]
     axes.set_yticks(range(len(teams)), names, size=8)
     axes.set(title="Sizes and favourites", xlabel="people", ylim=(len(teams) - 0.5, -0.5))
     axes.margins(x=0.2)

@@ -39,9 +39,10 @@ def quality_figures(results: Results, limits: Mapping[str, float]) -> Iterator[P
     participant_axis(shares, list(quality["participant"]))
     spectrum_axes(power)
     caption = (
-        "Left: the share of each participant's windows in which some channel swings further than "
-        f"{limits['peak_to_peak_uv']:g} µV. Right: the spectrum of their median channel, after "
-        "filtering."
+        "How clean is each recording? Left: the share of each participant's windows in which some "
+        f"channel swings further than {limits['peak_to_peak_uv']:g} µV; lower is cleaner. Right: "
+        "the spectrum of each participant's median channel, after filtering; a line far from the "
+        "others is a recording to look at."
     )
     if len(shown) > 1:
         shares.legend(loc="upper right", ncols=2, fontsize=8, borderpad=0)
