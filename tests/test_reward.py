@@ -181,6 +181,16 @@ def test_a_block_without_answers_is_ranked_from_the_others():
     assert ranking.rewards.query("block == 'later'")["answers"].tolist() == [0] * 6
 
 
+def test_an_item_in_no_block_is_scored_too():
+    answers, features, ranking = two_camps()
+    new = features_of(np.random.default_rng(3), 1, prefix="New")
+    spare = robopref.rank(answers, pd.concat([features, new])).rewards.query("block == ''")
+    assert spare["item"].tolist() == ["New0"]
+    assert spare["score"].item() == pytest.approx(
+        ranking.reward.score(features=new)["score"].item()
+    )
+
+
 def test_the_file_holds_no_trace_of_a_person_who_is_gone(tmp_path):
     answers, features, ranking = two_camps()
     extra = features_of(np.random.default_rng(9), 2, prefix="theirs") + 1234.5

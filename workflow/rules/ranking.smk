@@ -18,7 +18,7 @@ rule rank_items:
         preferences=rules.collect_preferences.output.collected,
         stimuli=plan.if_planned(rules.describe_stimuli.output.stimuli),
         embeddings=plan.if_planned(rules.embed_videos.output.embeddings),
-        embedder=plan.if_planned(rules.embed_videos.output.embedder),
+        embedder=rules.embed_videos.output.embedder if plan.has("videos") else [],
     output:
         **in_report(step, scores="Against the targets", population="Preferences"),
         reward=step.result(reward.REWARD_FILE),

@@ -16,5 +16,5 @@ stimuli = load_items(job.input.stimuli, job.input.embeddings)
 borrow, own = settings["ranking"]["borrow"], load_functions(settings["rankers"])
 tables = RankingTables(preferences, stimuli, borrow, settings["seed"], own, job.threads)
 tsv.write_tables(job.output, (*ranking.TABLES, *reward.TABLES), tables)
-embedder = store.load(job.input.embedder[0]) if job.input.embedder else None
+embedder = store.load(job.input.embedder) if job.input.embedder else None
 save_reward(job.output.reward, replace(tables.learnt, embedder=embedder))

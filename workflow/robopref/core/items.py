@@ -23,11 +23,13 @@ class Items:
     motion: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)  # scene, item
     features: dict[str, dict[str, float]] = field(default_factory=dict)
     embeddings: dict[str, dict[str, float]] = field(default_factory=dict)
+    spellings: dict[str, str] = field(default_factory=dict)  # of every item that is described
 
     def with_embeddings(self, table: pd.DataFrame) -> "Items":
         """The same items, with the rows of video/embeddings.tsv."""
         by_item = table.set_index("item").rename(index=normalise_id)
-        return replace(self, embeddings=by_item.to_dict("index"))
+        spellings = {normalise_id(item): item for item in table["item"]} | self.spellings
+        return replace(self, embeddings=by_item.to_dict("index"), spellings=spellings)
 
     def distances(self, participant: str, block: str, items: Sequence[str]) -> Floats | None:
         """Each item's distance to the person's target in this block, if that is known."""

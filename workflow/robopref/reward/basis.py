@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 from robopref.core.arrays import Bools, Floats, Ints
 
-MOST_STRAIGHT, MOST_CURVED = 96, 32  # functions of each kind, for one source
+MOST_STRAIGHT, MOST_CURVED = 128, 32  # functions of each kind, for one source
 LANDMARKS = 200
 ROUNDING = {"trajectories": 1e-5, "features": 1e-9, "video": 1e-9}  # of a feature's size
 WIDTH = 1.0  # of the kernel, in root-mean-square distances between two items of a block

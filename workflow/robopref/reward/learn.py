@@ -1,5 +1,6 @@
 """From a study's preferences to its rewards: one for each way in which items may be described."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from robopref.core.arrays import Floats
-from robopref.core.ids import ANONYMOUS
+from robopref.core.ids import ANONYMOUS, natural, normalise_id
 from robopref.core.items import Items
 from robopref.core.methods import FEEDBACK_ORDER
 from robopref.core.preferences import SIDES, Candidates, headline, respondents
@@ -64,10 +65,22 @@ def describe(stimuli: Items, candidates: Candidates) -> dict[str, Descriptions]:
             source: values.set_axis(items)
             for source in ("trajectories", "features", "video")
             if (values := stimuli.values(block, items, source)) is not None
-            and (values != values.iloc[0]).any(axis=None)
+            and (len(items) < 2 or (values != values.iloc[0]).any(axis=None))
         }
         for block, items in candidates.items()
     }
+
+
+def describe_spare(stimuli: Items, candidates: Candidates) -> list[Descriptions]:
+    """The items that are neither candidates nor targets, in sets that have the same sources."""
+    used = {normalise_id(item) for items in candidates.values() for item in items}
+    used |= {item for targets in stimuli.targets.values() for item in targets.values()}
+    known = stimuli.motion.get("", {}), stimuli.features, stimuli.embeddings
+    alike = defaultdict(list)
+    for key, item in stimuli.spellings.items():
+        if key not in used:
+            alike[tuple(key in source for source in known)].append(item)
+    return [describe(stimuli, {"": sorted(items, key=natural)})[""] for items in alike.values()]
 
 
 def best_combination(sources: Collection[str]) -> Sources:

@@ -13,7 +13,14 @@ from robopref.core.schema import TableSchema
 from robopref.core.tables import ranking, reward
 from robopref.ranking.own_ranker import OwnRanker
 from robopref.ranking.tables import ranking_tables
-from robopref.reward.learn import Rewards, describe, fullest_feedback, learn, values_for
+from robopref.reward.learn import (
+    Rewards,
+    describe,
+    describe_spare,
+    fullest_feedback,
+    learn,
+    values_for,
+)
 from robopref.reward.model import Model
 from robopref.reward.names import PREDICTORS
 from robopref.reward.novelty import Novelty
@@ -37,7 +44,8 @@ class RankingTables(TableSet):
         refuse_taken("rankers", own or {}, PREDICTORS)
         self._stimuli, self._seed, self._unanswered = stimuli, seed, preferences.unanswered
         self._taught = taught = fullest_feedback(preferences.table)
-        self._described = describe(stimuli, {**preferences.candidates, **preferences.unanswered})
+        self._blocks = {**preferences.candidates, **preferences.unanswered}
+        self._described = describe(stimuli, self._blocks)
         self._answered = ranking_tables(preferences, stimuli, borrow, seed, own, processes)
         validation = partial(
             validate, taught, preferences.candidates, stimuli, borrow, seed, own, processes
@@ -82,7 +90,8 @@ class RankingTables(TableSet):
 
     def _scored_by(self, model: Model) -> Iterator[tuple[str, pd.DataFrame]]:
         weights, novelty = model.weights(), Novelty(model)
-        for block, described in self._described.items():
+        spare = [("", described) for described in describe_spare(self._stimuli, self._blocks)]
+        for block, described in (*self._described.items(), *spare):
             if self.learnt.model_for(described) is model:
                 values, items = values_for(model, described), next(iter(described.values())).index
                 score, sd = model.score(model.functions(values), weights)

@@ -44,6 +44,7 @@ def measure(read: StimulusFiles, features: bool = True) -> tuple[Items, pd.DataF
     """
     stimuli, timings = Items(), []
     stimuli.features = read.features.set_index("item").rename(index=normalise_id).to_dict("index")
+    stimuli.spellings = {normalise_id(n): n for n in (*read.features["item"], *read.trajectories)}
     for row in read.blocks.itertuples():
         block = normalise_id(row.block)
         if row.role == "target":

@@ -16,8 +16,8 @@ REWARD_FILE = "ranking/reward.npz"
 
 REWARDS = table(
     "ranking/rewards",
-    "The population's reward for every candidate that has features, judged or not.",
-    block=BLOCK,
+    "The population's reward for every item that is described, judged or not, but no target.",
+    block=text("The block; `n/a` for an item that is in none"),
     item=ITEM,
     score=number("A difference is the log-odds that a person prefers the one item to the other"),
     sd=number("Its standard deviation"),

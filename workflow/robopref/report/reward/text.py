@@ -73,8 +73,11 @@ def _foreseen(results: Results) -> Iterator[str]:
     rewards = results["ranking/rewards"]
     answers = rewards.groupby("block")["answers"]
     thin = rewards[answers.transform("median") <= FEW_ANSWERS]
+    thin = thin[thin.groupby("block")["item"].transform("size") > 1]
     for row in _best(thin, 1).head(MOST_BLOCKS).itertuples():
-        if row.block in results.unanswered:
+        if not row.block:
+            text = f"Of the items that nobody judged, the reward puts {row.item} first"
+        elif row.block in results.unanswered:
             text = f"Nobody judged the block {row.block}. The reward puts {row.item} first there"
         else:
             where = f" in {row.block}" * (rewards["block"].nunique() > 1)
