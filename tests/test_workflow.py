@@ -13,6 +13,7 @@ import lab
 import stages
 from lab import put
 from robopref.eeg.saved import Decoder
+from robopref.reward.saved import Reward
 from stages import jobs, snakemake, table
 
 pytestmark = pytest.mark.workflow
@@ -79,6 +80,10 @@ def test_the_demo_gives_every_rule_work(tmp_path):
     assert set(table(results, "ranking/ranks.tsv")["feedback"]) == kinds
     assert "pyriemann=0.12=" in (results / "environments/decode.txt").read_text()
     assert all(Decoder.load(path).model.observation for path in results.glob("decoders/*"))
+    clip = {"herding": results / "study/stimuli/videos/herding.mp4"}
+    again = Reward.load(results / "ranking/reward.npz").score(videos=clip)["score"].item()
+    rewards = table(results, "ranking/rewards.tsv").set_index("item")["score"]
+    assert again == pytest.approx(rewards["herding"], abs=0.05)
     page, figures = Page(results / "report.html"), list(results.glob("figures/*.svg"))
     assert "Simulated data" in page.text
     assert len(figures) == sum(tag == "img" for tag, _ in page.tags) > 8

@@ -39,7 +39,7 @@ def weight_figures(results: Results) -> Iterator[Picture]:
         "tried. The features describe the items, and need not be what people had in mind."
     )
     if people:
-        sides = style.place(figure, 7.4, 0.95, 2, height)
+        sides = style.place(figure, 7.5, 0.95, 1.7, height)
         sides.barh(lines, -weights["people_less"], 0.6, color=style.ORANGE)
         sides.barh(lines, weights["people_more"], 0.6, color=style.BLUE)
         sides.axvline(0, color=style.INK, lw=0.6)
@@ -74,7 +74,7 @@ def validation_figures(results: Results) -> Iterator[Picture]:
     caption = (
         "How well each ranker predicts answers that it has not seen, over the blocks that it can "
         "rank. On the left, some of each person's answers were withheld. On the right, every "
-        "answer about some items was withheld from everyone, so only their features can place "
-        "them. The dotted line is a coin's score."
+        "answer about some items was withheld from everyone: a ranker then has only their "
+        "features, and what it knows of the other item in each pair. The dotted line is a coin's score."
     )
     yield Picture("ranker-accuracy", figure, caption, table)

@@ -12,7 +12,7 @@ from robopref.ranking.rankers import RANKERS
 from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
 from robopref.report.wording import chance
-from robopref.reward.names import PREDICTORS, REWARD
+from robopref.reward.names import POPULATION, PREDICTORS, REWARD
 
 MOST_TOLD, MOST_BLOCKS, MOST_BEST = 3, 3, 3
 FEW_ANSWERS = 2  # about a typical item, with which only its features can rank it
@@ -42,11 +42,12 @@ def why(results: Results) -> Iterator[str]:
             if len(weights)
             else "The items are described by their videos alone, so no feature can be named."
         )
-    if (tested := pooled(results).query(f"ranker == '{REWARD}' and held_out == 'items'")).size:
+    tested = pooled(results).query("held_out == 'items'").set_index("ranker")["accuracy"]
+    if REWARD in tested:
         yield (
             "The reward, a score that is learnt from what is known of the items, predicts "
-            f"{tested['accuracy'].item():.0%} of the answers about items that were withheld from "
-            "it. A coin would get 50%."
+            f"{tested[REWARD]:.0%} of the answers about items that were withheld from it. Without "
+            f"that knowledge, the population's ranking predicts {tested[POPULATION]:.0%}."
         )
     yield from _foreseen(results)
 
