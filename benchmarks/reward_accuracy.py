@@ -4,12 +4,14 @@
 ./run python benchmarks/reward_accuracy.py rivals results/driving-stop results/sound-quality
 ./run python benchmarks/reward_accuracy.py centres results/driving-stop results/schools
 ./run python benchmarks/reward_accuracy.py new_scene results/demo
+    ./run python benchmarks/reward_accuracy.py live STUDY     # the study folder of driving-stop
 """
 
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,7 @@ from robopref.core.arrays import Floats
 from robopref.core.preferences import SIDES, Preferences, respondents
 from robopref.group import graphs, held_out, layout
 from robopref.ranking.comparisons import Comparisons
+from robopref.ranking.live import LiveRanker
 from robopref.ranking.rankers import feature_logistic
 from robopref.ranking.tables import rank_people
 from robopref.reward.learn import describe, fullest_feedback, learn, values_for
@@ -65,7 +68,7 @@ def unjudged(study: Study, number: int = SPLITS) -> None:
     show(found)
 
 
-def rivals(study: Study, number: int = 3, people: int = 8) -> None:
+def rivals(study: Study, number: int = SPLITS, people: int = 8) -> None:
     """The same people, answers and z-scored features. Times are CPU seconds to fit and predict."""
     from reward_rivals import linear_by_sampling, pairwise_gp
 
@@ -163,8 +166,26 @@ def new_scene(study: Study) -> None:
     print("  " + ", ".join(f"{name} {np.mean(own):.3f} m" for name, own in regrets.items()))
 
 
+def live(folder: Path, number: int = 3) -> None:
+    """`LiveRanker` on raw paths with no times, each person alone."""
+    files = folder.glob("stimuli/trajectories/*.csv")
+    paths = {file.stem: pd.read_csv(file)[["x", "y", "z"]].to_numpy() for file in sorted(files)}
+    table, fresh = pd.read_csv(folder / "responses/answers.csv"), LiveRanker(paths, paths)
+    found = []
+    for seen, asked in splits(table.assign(p_a=1.0 * (table["choice"] == table["item_a"])), number):
+        for who, own in asked.groupby("participant"):
+            ranker = deepcopy(fresh)
+            for row in seen[seen["participant"] == who].itertuples():
+                ranker.tell(row.item_a, row.item_b, row.p_a)
+            gaps = own["item_a"].map(scores := ranker.scores()) - own["item_b"].map(scores)
+            found.append(np.mean(marks(gaps.to_numpy(), own["p_a"].to_numpy()), axis=1))
+    show({"LiveRanker": found})
+
+
 if __name__ == "__main__":
-    part = {part.__name__: part for part in (unjudged, rivals, centres, new_scene)}[sys.argv[1]]
+    part = {part.__name__: part for part in (unjudged, rivals, centres, new_scene, live)}[
+        sys.argv[1]
+    ]
     for folder in sys.argv[2:]:
         print(folder)
-        part(read_study(Path(folder)))
+        part(Path(folder) if part is live else read_study(Path(folder)))

@@ -90,7 +90,7 @@ def fit(
     """Learn the prior from one portion of the people, then take in the other portions in turn."""
     functions = np.hstack([basis(values[basis.source]) for basis in bases])
     effects = len(blocks) * (len(blocks) <= MOST_EFFECTS)
-    prior = Prior(np.concatenate([2 * k + b.curved for k, b in enumerate(bases)]), effects)
+    prior = Prior([basis.curved for basis in bases], effects)
     shared = np.hstack([functions, np.eye(len(blocks), effects)])
     sites, posterior = np.zeros((2, len(answers))), None
     for rows in (portions := answers.portions(PORTION, seed)):

@@ -6,24 +6,28 @@ may also differ along any blend of the functions (Yu, Tresp and Schwaighofer 200
 shrunk toward its first value, so few answers change little.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from robopref.core.arrays import Floats, Ints
+from robopref.core.arrays import Bools, Floats
 from robopref.reward.posterior import Gradient, Moments
 
 SHARED, PERSONAL, ITEMS = 2.0, 1.0, 0.1  # the first variances, in squared log-odds
+CURVED = 0.2  # the share of them that goes to the kernel's functions
 KIND_WEIGHT, RELEVANCE_WEIGHT, BLEND_WEIGHT = 1.0, 2.0, 10.0  # in observations
 
 
 class Prior:
     """The variances of θ, and Σ. After the functions, θ has an effect for each of `items`."""
 
-    def __init__(self, kinds: Ints, items: int) -> None:
-        """`kinds` (functions,) numbers the kinds from zero."""
+    def __init__(self, curved: Sequence[Bools], items: int) -> None:
+        """`curved` says for each source which of its functions are."""
+        kinds = np.concatenate([2 * source + own for source, own in enumerate(curved)])
         self.kinds, self.items = kinds, items
-        self.first = np.outer([SHARED, PERSONAL], np.full(kinds.max() + 1, 1 / (kinds.max() + 1)))
+        shares = np.tile([1 - CURVED, CURVED], len(curved)) / len(curved)
+        self.first = np.outer([SHARED, PERSONAL], shares)
         self.sizes, self.item_variance = self.first, ITEMS
         self.relevance: Floats = np.ones(len(kinds))
         self.blend: Floats = np.eye(len(kinds))

@@ -75,6 +75,7 @@ def validation_figures(results: Results) -> Iterator[Picture]:
         "How well each ranker predicts answers that it has not seen, over the blocks that it can "
         "rank. On the left, some of each person's answers were withheld. On the right, every "
         "answer about some items was withheld from everyone: a ranker then has only their "
-        "features, and what it knows of the other item in each pair. The dotted line is a coin's score."
+        "features, and what it knows of the other item in each pair. The dotted line is a "
+        "coin's score."
     )
     yield Picture("ranker-accuracy", figure, caption, table)
