@@ -38,7 +38,7 @@ def toeplitz_lda(training: Floats, labels: Floats, tested: Floats) -> Floats:
     model = ToeplitzLDA(n_channels=training.shape[1])
     model.fit(vectors(training), labels.astype(int))
     # Its own decision_function needs a scikit-learn older than 1.6.
-    return np.ravel(vectors(tested) @ model.coef_.T + model.intercept_)
+    return np.diff(vectors(tested) @ model.coef_.T + model.intercept_).ravel()
 
 
 def eegnet(training: Floats, labels: Floats, tested: Floats) -> Floats:
@@ -51,6 +51,7 @@ def eegnet(training: Floats, labels: Floats, tested: Floats) -> Floats:
     x, unseen = (torch.tensor(w / scale).float().clamp(-20, 20) for w in (training, tested))
     y, (_, channels, times) = torch.tensor(labels).long(), training.shape
     net = EEGNetv4(channels, 2, times, kernel_length=times // 2, drop_prob=0.5)
+    net = net.to(memory_format=torch.channels_last)  # faster on a CPU
     size = min(BATCH, len(y) // 2)
     updates = min(MOST_UPDATES, MOST_EPOCHS * len(y) // size)
     optimiser = torch.optim.AdamW(net.parameters(), LEARNING_RATE)
