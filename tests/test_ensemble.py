@@ -111,6 +111,13 @@ def test_a_session_with_another_delay_is_realigned_and_no_other():
         assert not fit_matched_filter(steady, TIMES, list("abcd")).lags(steady, TIMES).any()
 
 
+def test_a_strong_response_whose_latency_tells_the_class_is_not_realigned():
+    windows = noise(0) + 30 * bump(0.3 + 0.04 * (np.arange(100) % 2))
+    matched = fit_matched_filter(windows, TIMES, list("abcd"))
+    assert len(set(matched.lags(windows, TIMES))) == 1
+    assert not matched.lags(windows[:1], TIMES).any()
+
+
 def test_the_pool_lines_up_windows_of_different_lengths():
     labels, late = np.arange(100) % 2, TIMES >= 0.3
     windows = (noise(0) + 3 * bump(0.6) * labels[:, None, None])[..., late]

@@ -17,6 +17,7 @@ from robopref.eeg.ensemble.summary import summarise
 LAGS_S = np.arange(-8, 9) / 100
 USUAL_LAG_S = 0.03  # the prior deviation
 CHANGE_COST = 12.0  # in nats: the evidence that a change of delay needs
+MOST_EVIDENCE = 4.0  # from one trial, so that a latency that differs by class is left alone
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class MatchedFilter:
         filters = np.array([self.weights @ _delay(times, lag).T for lag in LAGS_S], np.float32)
         likelihood = np.tensordot(windows, filters, ((1, 2), (1, 2)))
         noise = np.maximum(windows.var(axis=2).mean(axis=1) / self.variance, 1)
-        return np.asarray(LAGS_S[_viterbi(likelihood / noise[:, None])])
+        scale = np.maximum(noise, np.ptp(likelihood, axis=1) / MOST_EVIDENCE)
+        return np.asarray(LAGS_S[_viterbi(likelihood / scale[:, None])])
 
     def realign(self, windows: Floats, times: Floats) -> Floats:
         """The windows with their delays undone. Without clear evidence, they stay as they are."""

@@ -93,15 +93,16 @@ def _decoding(results: Results, settings: Settings) -> Iterator[str]:
     kinds = set(decoded["feedback"])
     pooled = settings["decoding"]["pool"] and decoded["participant"].nunique() > 1
     yield (
-        "Agreement was decoded out of sample, in five chronological folds, with all fitting inside "
-        "the training folds."
+        "Agreement was decoded out of sample, in five chronological folds. Whatever used labels "
+        "was fitted inside the training folds."
     )
     if "statement" in kinds:
         yield (
             f"For statements, the reference decoder ({EEG_PAPER}) used three xDAWN filters a "
             f"class, shrunk covariances ({SHRINKAGE}) in the tangent space, and L2 logistic "
-            "regression. The ensemble mixed it with a linear discriminant whose class "
-            "difference had a "
+            "regression. The ensemble mixed it with a linear discriminant on the waveform and on "
+            "induced theta and alpha power. That corrected slow changes of latency without labels, "
+            "and weighed each trial by its own noise. Its class difference had a "
             f"Gaussian-process prior{', informed by the other participants' * pooled}, and was "
             f"calibrated on inner folds. Its weights were read as patterns ({PATTERNS})."
         )
