@@ -37,6 +37,7 @@ function slider(low, high, question) {
   input.value = (low + high) / 2;
   input.className = "untouched";
   input.oninput = () => ([input.className, value.textContent] = ["", input.value]);
-  input.onclick = () => input.dispatchEvent(new Event("input", { bubbles: true }));
+  // A tap on the middle moves nothing, and is an answer all the same.
+  input.onpointerup = () => input.dispatchEvent(new Event("input", { bubbles: true }));
   return element("div", { className: "slider" }, input, value);
 }
