@@ -83,10 +83,11 @@ class Person:
 
 
 @contextmanager
-def serving(folder, *flags, port=0):
+def serving(folder, port=0, command=COMMAND):
     """The command's process, with the `links` that it has printed and its `port`."""
-    command = [*COMMAND, str(folder), "--port", str(port), *map(str, flags)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=ENV) as process:
+    env = ENV | ({} if command is COMMAND else {"PYTHONPATH": ""})
+    command = [*command, folder, "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
         try:
             printed = ""
             while "Ctrl-C" not in printed:

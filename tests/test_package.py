@@ -10,6 +10,7 @@ import sys
 import pytest
 import yaml
 
+import collecting
 import lab
 import stages
 from lab import ROOT
@@ -98,6 +99,23 @@ print(*Decoder.load('results/arm-study/decoders/p01.npz').predict(raw, range(8, 
     log = (home / "arm-study/logs/p01_trials.csv").read_text().splitlines()[1:]
     right = [str(row.endswith("space")) == word for row, word in zip(log, said, strict=True)]
     assert sum(right) >= 54
+
+
+def test_the_tutorial_from_clips_up_to_the_check(home):
+    """Its last step would download the video network's weights."""
+    blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/tutorial-collect.md").read_text())
+    shell(home, "export PIP_COMPILE=0\n" + "".join(blocks[:3]))
+    command = [home / "lab/bin/robopref", "collect"]
+    with (
+        collecting.serving(home / "swarm-study", command=command) as server,
+        collecting.chromium() as browser,
+    ):
+        (page := browser.new_page()).goto(server.links["p01"])
+        page.evaluate("addEventListener('play', ({target}) => target.playbackRate = 16, true)")
+        for name in ("I agree", "Continue", "clip 1", "Continue", "clip 2"):
+            page.get_by_role("button", name=name).click()
+        page.get_by_text("2 of 12").wait_for()
+    assert re.search(r"p01.*\b1 answer", shell(home, "robopref check swarm-study"))
 
 
 def test_a_git_url_gives_the_same_files_and_the_demo_ignores_data(home):
