@@ -162,6 +162,7 @@ def test_tf_frames_are_kept_apart(tmp_path):
     assert_path(cured(tmp_path), X, Y, 0.3)
     said = account(tmp_path, trajectories={"frame": "gripper"})
     assert "the frame gripper within world" in said
+    assert "field.transforms0.transform.translation.x/y/z" in said
     assert "left out mug" in said
 
 

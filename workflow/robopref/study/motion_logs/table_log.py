@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import takewhile
+from os.path import commonprefix
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -71,7 +72,7 @@ class _Reader:
             turned = turns is not None and bool(np.abs(turns[rows]).sum() > 0)
             yield Pose(
                 self.table.name,
-                truncated_list([*clock, *own, *turned_by * turned], 12),
+                ", ".join(_abridged(texts) for texts in (clock, own, turned_by * turned) if texts),
                 times,
                 values[rows],
                 turns[rows] if turns is not None and turned else None,
@@ -215,6 +216,12 @@ def _in_seconds(cells: Floats | list[float], heading: Heading) -> Floats:
         return times / 1e9
     largest = np.fmax.reduce(times, initial=0)
     return times / next((10.0**power for power in (9, 6, 3) if largest > 10 ** (8 + power)), 1)
+
+
+def _abridged(headings: Sequence[str]) -> str:
+    """pose.position.x/y/z, where the headings differ only in their last part."""
+    shared = re.sub(r"[^./]*$", "", commonprefix(list(headings)))
+    return shared + ("/" if shared else ", ").join(text.removeprefix(shared) for text in headings)
 
 
 def _names_in(body: str) -> tuple[str, str, str]:
