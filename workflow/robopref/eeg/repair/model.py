@@ -13,6 +13,7 @@ from robopref.eeg.repair.transients import Remover, recurring_patterns
 FLAT_UV = 0.01  # peak to peak
 DEAD_RATIO = 0.15  # of a channel's usual size
 HOPELESS_UV, HOPELESS_RATIO = 40.0, 5.0  # a repaired window's RMS exceeds both; ratio to the usual
+MOST_REBUILT = 0.6  # of a window's channels
 MOST_WINDOWS = 400  # for fitting, spread evenly over the recording
 
 
@@ -70,11 +71,11 @@ def apply_repair(repair: Repair, windows: Floats, rate: float) -> Repaired:
     out = np.empty(windows.shape, np.float32)
     mended, changed = np.zeros(windows.shape[:2], bool), np.zeros(len(windows), bool)
     rejected, covariance = changed.copy(), repair.steady @ repair.covariance @ repair.steady.T
-    patterns = np.hstack([_electrode_faults(repair.steady), repair.recurring.T])
-    remove, usual = Remover(covariance, patterns, rate), np.sqrt(np.mean(np.diag(covariance)))
+    remove = Remover(covariance, _electrode_faults(repair.steady), repair.recurring.T, rate)
+    usual = np.sqrt(np.mean(np.diag(covariance)))
     for row, recorded in enumerate(windows):
         dead, window = is_dead(recorded, repair.covariance), recorded
-        rejected[row] = dead.mean() >= 0.5 if repair.enabled else dead.all()
+        rejected[row] = dead.mean() > MOST_REBUILT if repair.enabled else dead.all()
         if repair.enabled and not rejected[row]:
             window = rebuilt(recorded, dead, repair.covariance) if dead.any() else recorded
             window, found = remove(repair.steady @ window)

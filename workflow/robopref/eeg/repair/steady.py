@@ -42,7 +42,7 @@ def _has_common_noise(covariance: Floats) -> bool:
     """
     common = covariance.mean()  # the variance of the channels' mean
     if len(covariance) >= WHOLE_HEAD:
-        return bool(common > max(WHOLE_HEAD_UV**2, np.diag(covariance).mean() - common))
+        return bool(common > WHOLE_HEAD_UV**2 and 2 * common > np.diag(covariance).mean())
     if len(covariance) < 2 or common < COMMON_UV**2:
         return False
     return bool(1 / np.linalg.norm(whitening(covariance)[0].sum(axis=1)) > COMMON_UV)

@@ -12,6 +12,7 @@ from robopref.core.arrays import Bools, Floats
 from robopref.eeg.repair.background import centred, whitening
 
 SMALLEST_UV = 60.0  # peak to peak; no evoked response is this large
+ELECTRODE_UV = 100.0  # the same for a pattern that is not known to recur, and so may be the brain's
 SMALLEST_Z = 5.0  # against the background, over PEAK_S
 PEAK_S, GAIN_S = 0.1, 0.3
 KEPT_Z = 2.0  # a course is left alone while it is smaller than this
@@ -52,8 +53,10 @@ def recurring_patterns(
 class Remover:
     """Takes transients out of windows (channels, times), one at a time."""
 
-    def __init__(self, covariance: Floats, patterns: Floats, rate: float) -> None:
-        """`patterns` (channels, patterns) are those that an artifact is expected to have."""
+    def __init__(self, covariance: Floats, faults: Floats, recurring: Floats, rate: float) -> None:
+        """The patterns (channels, patterns) of electrodes' faults, and those that recur."""
+        patterns = np.hstack([faults, recurring])
+        self.floors = np.repeat([ELECTRODE_UV, SMALLEST_UV], [faults.shape[1], recurring.shape[1]])
         self.whiten, self.colour = whitening(covariance)
         self.rate, self.directions = rate, _unit(self.whiten @ patterns)
         self.microvolts = np.abs(self.colour @ self.directions).max(axis=0)  # of one unit of each
@@ -83,7 +86,7 @@ class Remover:
             courses = left.T @ rest / lengths[:, None]
             peaks = _smoothed(courses**2, PEAK_S, self.rate).max(axis=1)
             swings, best = np.ptp(courses, axis=1) * self.microvolts / lengths, int(peaks.argmax())
-            if peaks[best] < SMALLEST_Z**2 or swings[best] < SMALLEST_UV:
+            if peaks[best] < SMALLEST_Z**2 or swings[best] < self.floors[best]:
                 break
             found.append(best)
             new = left[:, best] / np.linalg.norm(left[:, best])

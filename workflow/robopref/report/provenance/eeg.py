@@ -62,8 +62,8 @@ def _repair(quality: pd.DataFrame) -> Iterator[str]:
         f"scaled down to a typical size ({count(noisy, 'channel')} over all participants)."
     )
     yield (
-        "Blinks, eye movements and electrode pops of over 60 µV were found by matching pursuit "
-        "over scalp patterns, and subtracted with a time-varying Wiener filter "
+        "Blinks and eye movements of over 60 µV, and electrode pops of over 100 µV, were found "
+        "by matching pursuit over scalp patterns, and subtracted with a time-varying Wiener filter "
         f"({quality['repaired'].sum():,} of {count(int(judged), 'window')})."
     )
     yield (
