@@ -14,17 +14,22 @@ from sklearn.metrics import roc_auc_score
 import lab
 import stages
 from lab import CODES, record
+from robopref.core.status import Outcome, Status
 from robopref.eeg.classify import fit_logistic
 from robopref.eeg.covariance import frechet_mean, ledoit_wolf, tangent_vectors
+from robopref.eeg.decode import decode_alone
 from robopref.eeg.ensemble.bins import bin_centres, binned
 from robopref.eeg.ensemble.discriminant import contribution
 from robopref.eeg.ensemble.drift import fit_matched_filter
 from robopref.eeg.ensemble.overlap import fingerprints, same_recordings
+from robopref.eeg.ensemble.pooling import fit_pooled_decoders
 from robopref.eeg.ensemble.prior import Kernels, make_prior, posterior_mean
 from robopref.eeg.ensemble.robust import precision_weighted
 from robopref.eeg.ensemble.scoring import control_scores
 from robopref.eeg.ensemble.summary import summarise
+from robopref.eeg.features import extract_features
 from robopref.eeg.saved import Decoder
+from robopref.io import store
 
 TIMES = np.arange(100) / 100
 
@@ -199,3 +204,36 @@ def test_a_cleaned_copy_teaches_neither_its_original_nor_an_unlabelled_copy(tmp_
         (tmp_path / f"eeg/{name}-epo.fif").unlink()
     alone = stages.decode(tmp_path, **CODES)["predictions"].set_index("participant")["p_agree"]
     np.testing.assert_allclose(alone["unlabelled"], found[0]["unlabelled"], atol=1e-9)
+
+
+@pytest.fixture(scope="module")
+def few_trials(tmp_path_factory):
+    """A session with fewer observations than a covariance has entries, and its features."""
+    lab.put_targets(folder := tmp_path_factory.mktemp("few"))
+    lab.put_session(folder, "01", *lab.preference_session(each=4))
+    windows = stages.windows(folder)
+    return windows, extract_features("01", stages.stimuli(folder)[0], windows)
+
+
+def test_observation_features_in_the_training_span_predict_as_the_full_ones(few_trials):
+    windows, features = few_trials
+    fold = next(f for f in features.folds if f.kind == "observation" and f.held == (1,))
+    covariances, known = ledoit_wolf(windows.observation), ~np.isnan(fold.labels)
+    full = tangent_vectors(covariances, frechet_mean(covariances[known]))
+    assert fold.vectors.shape[-1] < full.shape[-1]
+    found = [v @ fit_logistic(v[known], fold.labels[known])[:-1] for v in (fold.vectors, full)]
+    np.testing.assert_allclose(*found, atol=1e-3)
+
+
+def test_pooling_gives_the_same_from_stored_summaries(few_trials, tmp_path):
+    def pooled(unpooled, summaries):
+        person = Outcome("01", Status(), unpooled)
+        decoded = fit_pooled_decoders([person], lambda _: summaries, True, lambda *_: None)
+        return decoded[0].value.p_agree["ensemble"]["statement"].tolist()
+
+    def stored(value):
+        store.save(tmp_path / "value.npz", value)
+        return store.load(tmp_path / "value.npz", type(value))
+
+    parts = decode_alone(*few_trials)
+    assert pooled(*map(stored, parts)) == pooled(*parts)
