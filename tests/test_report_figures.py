@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.interpolate import RBFInterpolator
 
 from robopref.core.tables import decoding
 from robopref.eeg.averages import averages
 from robopref.io import store
-from robopref.report import heads, style
+from robopref.report import style
 from robopref.report.decoding.figures import learning_figures
 from robopref.report.decoding.text import decoding_tables
 from robopref.report.drawing import draw
@@ -80,12 +79,6 @@ def test_shortened_labels_differ_and_fit(names, most):
     assert list(labels) == names
     assert len(set(labels.values())) == len(names)
     assert max(map(len, labels.values())) <= most
-
-
-def test_scalp_maps_interpolate_as_scipy_does():
-    places, points = np.random.default_rng(0).uniform(-1, 1, (2, 30, 2))
-    theirs = RBFInterpolator(places, np.eye(30), kernel="thin_plate_spline")(points)
-    assert heads.thin_plate_spline(places, points) == pytest.approx(theirs, abs=1e-8)
 
 
 @pytest.mark.parametrize("processes", [1, 2])

@@ -87,20 +87,8 @@ def _spreading(sites: tuple[tuple[float, float], ...], reach: float) -> Floats:
     if len(places) < FEWEST_TO_INTERPOLATE or np.linalg.matrix_rank(places - places[0], 1e-3) < 2:
         matrix, near = np.eye(len(places))[gaps.argmin(axis=1)], NEAR_FEW
     else:
-        matrix, near = thin_plate_spline(places, grid), NEAR_MANY
+        from scipy.interpolate import RBFInterpolator  # slow to import, and only EEG needs it
+
+        spline = RBFInterpolator(places, np.eye(len(places)), kernel="thin_plate_spline")
+        matrix, near = spline(grid), NEAR_MANY
     return np.where(gaps.min(axis=1, keepdims=True) < near, matrix, np.nan)
-
-
-def thin_plate_spline(places: Floats, points: Floats) -> Floats:
-    """The matrix (points, places) that interpolates values at the places, in the plane.
-
-    It equals SciPy's `RBFInterpolator`, whose import alone takes about half a second.
-    """
-
-    def basis(at: Floats) -> Floats:
-        gaps = np.linalg.norm(at[:, None] - places, axis=-1)
-        return np.column_stack([gaps**2 * np.log(np.where(gaps, gaps, 1)), np.ones(len(at)), at])
-
-    known = basis(places)
-    system = np.vstack([known, np.pad(known[:, -3:].T, [(0, 0), (0, 3)])])
-    return np.asarray(basis(points) @ np.linalg.inv(system)[:, :-3])
