@@ -70,11 +70,10 @@ def team_figures(results: Results, block: str) -> Iterator[Picture]:
         axes.barh(range(len(teams)), teams["people"], 0.6, color=colours), fmt="{:,.0f}", padding=2
     )
     label = style.labels(items["item"])
-    tied = (
+    tied = [
         " = ".join(label.get(name, name) for name in item.split(" = ")) for item in teams["item"]
-    )
-    label = style.labels(tied, 26)
-    names = [f"team {n}\n{label[item]}" for n, item in enumerate(tied, start=1)]
+    ]
+    names = [f"team {n}\n{style.labels(tied, 26)[item]}" for n, item in enumerate(tied, start=1)]
     axes.set_yticks(range(len(teams)), names, size=8)
     axes.set(title="Sizes and favourites", xlabel="people", ylim=(len(teams) - 0.5, -0.5))
     axes.margins(x=0.2)
