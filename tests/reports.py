@@ -6,10 +6,11 @@ from pathlib import Path
 import stages
 from lab import put
 from robopref.cohort.preferences import collect_preferences
-from robopref.core.tables import cohort, decoding, group, ranking
+from robopref.core.tables import cohort, decoding, effects, group, ranking
 from robopref.group.tables import analyse_group
 from robopref.io import tsv
 from robopref.io.results import read_results
+from robopref.ranking.effect_tables import effect_tables
 from robopref.ranking.tables import ranking_tables
 from robopref.report.page import Study, render
 from robopref.report.results import Results
@@ -51,6 +52,10 @@ def _tables(checked, read, settings):
     ranked = ranking_tables(preferences, stimuli, settings["ranking"]["borrow"], settings["seed"])
     made = [
         (cohort.TABLES + decoding.TABLES, collected),
+        (
+            effects.TABLES,
+            effect_tables(preferences, checked.covariates, settings["compare"]["within"]),
+        ),
         (ranking.TABLES, ranked),
         (group.ANALYSIS, analyse_group(preferences, stimuli, {}, settings)),
     ]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from robopref.api.decoding import decode as decode
+    from robopref.api.effects import compare as compare
     from robopref.api.group import analyse_group as analyse_group
     from robopref.api.ranking import rank as rank
     from robopref.core.errors import InputError as InputError
@@ -26,6 +27,7 @@ _HOMES = {
     "LiveRanker": "ranking.live",
     "Reward": "reward.saved",
     "analyse_group": "api.group",
+    "compare": "api.effects",
     "decode": "api.decoding",
     "rank": "api.ranking",
     "read_results": "io.results",

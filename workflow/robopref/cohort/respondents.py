@@ -16,7 +16,7 @@ from robopref.core.ids import ANONYMOUS, natural
 from robopref.core.notes import CHANCE, ONE_SIDE
 from robopref.core.preferences import CONDITION, SIDES, factor_numbers
 
-LEVEL = 0.02  # the most that each flag may befall an attentive person
+LEVEL = 0.02  # of each flag's test
 NEARLY_ALWAYS = 0.9
 CONSISTENT = 0.75  # above this, one-sided answers also read as a ranking
 DISCERNING = 0.6  # where the typical person is below this, chance answers stand out from nothing
@@ -60,23 +60,27 @@ def one_sided(first: Ints, second: Ints, consistency: Floats) -> Bools:
     """Those who take one side more often than the other people's leanings explain.
 
     Where every pair is shown in one order, honest tastes lean to a side too. So the null is a
-    symmetric beta-binomial, as overdispersed as the people who used both sides. Half a person who
-    is wholly one-sided joins those when the answers in question also make a ranking.
+    symmetric beta-binomial, as overdispersed as the people who used both sides. One-sided answers
+    that also make a ranking get the benefit of the doubt: half a person who is wholly one-sided
+    joins the null, and more people must give such answers than it expects.
     """
-    asked, most = first + second, np.maximum(first, second)
-    both = (first > 0) & (second > 0)
-    excess = ((first - second) ** 2 - asked)[both] / (asked * (asked - 1))[both]
-    suspects = np.flatnonzero((most >= NEARLY_ALWAYS * asked) & (asked > 0))
-    doubt = 0.5 * ~(consistency[suspects] <= CONSISTENT)
-    correlation = np.clip((max(excess.sum(), 0) + doubt) / (len(excess) + 1), 1e-6, 0.99)
-    shape = (1 / correlation - 1) / 2
+    asked, fewest = first + second, np.minimum(first, second)
+    excess = ((first - second) ** 2 - asked)[fewest > 0] / (asked * (asked - 1))[fewest > 0]
+    suspects = np.flatnonzero((asked - fewest >= NEARLY_ALWAYS * asked) & (asked > 0))
+    is_ranking = ~(consistency[suspects] <= CONSISTENT)
+    correlation = (max(excess.sum(), 0) + is_ranking / 2) / (len(excess) + 1)
+    shape = (1 / np.clip(correlation, 1e-6, 0.99) - 1) / 2
     cases, case = np.unique(
-        np.column_stack([asked[suspects] - most[suspects], asked[suspects], shape]),
-        axis=0,
-        return_inverse=True,
+        np.column_stack([fewest[suspects], asked[suspects], shape]), axis=0, return_inverse=True
     )
+    p_value = np.minimum(2 * stats.betabinom.cdf(*cases.T, cases[:, 2]), 1)[case]
+    as_extreme = stats.rankdata(p_value, method="max")
+    too_many = stats.binom.sf(as_extreme - 1, np.count_nonzero(asked), p_value) < LEVEL
+    wholly = (fewest[suspects] == 0) & (p_value < 0.05)
     flagged = np.zeros(len(asked), bool)
-    flagged[suspects] = 2 * stats.betabinom.cdf(*cases.T, cases[:, 2])[case] < LEVEL
+    flagged[suspects] = np.where(
+        is_ranking, too_many & (wholly | (p_value < LEVEL)), p_value < LEVEL
+    )
     return flagged
 
 

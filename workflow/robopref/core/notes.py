@@ -11,6 +11,7 @@ FLAGS = {
     ONE_SIDE: "nearly always took the same side",
     CHANCE: "answered no more consistently than a coin",
 }
+OTHER_LEVELS = "the others"  # what one of several categories is compared with
 SCREENING = "screening: "
 MATCHED_BY = {
     "eyes": "matched by the eye channels alone",

@@ -10,6 +10,7 @@ from scipy import stats
 from robopref.core.arrays import Floats
 from robopref.core.frames import Tables, stack
 from robopref.core.ids import natural, normalise_id
+from robopref.core.notes import OTHER_LEVELS
 from robopref.core.preferences import (
     MOST_LEVELS,
     Preferences,
@@ -24,7 +25,6 @@ from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.effects import Effect, factor_effect, indicators
 
 KEYS = ["block", "feedback", "factor"]
-OTHER_LEVELS = "the others"
 
 
 class Coded(NamedTuple):

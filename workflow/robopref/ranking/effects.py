@@ -17,6 +17,7 @@ from robopref.core.arrays import Floats, Ints
 from robopref.ranking.comparisons import Comparisons
 
 OWN_STRATUM = 8  # answers that a pair needs for a fixed effect; rarer opponents share one
+OWN_SIDE_SLOPE = 50  # answers at which a pair's own side bias counts as much as the common one
 MOST_WHITENED = 200  # scores; above that they are only standardised
 FEWEST_DRAWS, MOST_DRAWS, DRAWN_VALUES = 199, 3999, 10_000_000
 PEOPLE_FOR_A_TAIL, DRAWS_IN_A_TAIL = 30, 10
@@ -66,8 +67,9 @@ def factor_effect(
     """
     _, first_row, person = np.unique(person, return_index=True, return_inverse=True)
     of_person = factor[first_row]
-    within = bool((factor != of_person[person]).any())
-    item, stratum, won = _wins(answers, np.ones(len(person)) if sided is None else sided)
+    varies = (factor != of_person[person]).any(axis=1)
+    within = bool(varies.any())
+    item, won, adjusted = _wins(answers, np.ones(len(person)) if sided is None else sided)
     cell = np.tile(person, 2), item
 
     def summed(values: Floats) -> sparse.csr_array:
@@ -76,7 +78,7 @@ def factor_effect(
 
     scores, information = [], []
     for column in factor.T:
-        column = _centred(np.tile(_centred(column, person) if within else column, 2), stratum)
+        column = adjusted(np.tile(_centred(column, person) if within else column, 2))
         column[np.abs(column) < NEGLIGIBLE * np.abs(factor).max()] = 0
         scores.append(summed(column * won))
         information.append(summed(column**2))
@@ -84,9 +86,9 @@ def factor_effect(
     change, se, df = np.stack(
         [_slopes(*own, rows) for own in zip(scores, information, strict=True)], axis=1
     )
-    people = int(np.count_nonzero(sum(own.sum(axis=1) for own in information)))
-    if within:  # those who met one level alone have no difference to give
-        people = len(np.unique(person[(factor != of_person[person]).any(axis=1)])) * bool(people)
+    people = (len(np.unique(person[varies])) if within else len(first_row)) * np.isfinite(
+        change
+    ).any()
     draws = draws or int(np.clip(DRAWN_VALUES // len(first_row), FEWEST_DRAWS, MOST_DRAWS))
     if people < 2:
         p_value = np.nan
@@ -96,12 +98,12 @@ def factor_effect(
     else:
         centred = of_person - of_person.mean(axis=0)
         p_value = _resampled(summed(won), centred, _permutations(rng, centred), draws)
-    return Effect(p_value, people, within, change, se, df)
+    return Effect(p_value, int(people), within, change, se, df)
 
 
-def _wins(answers: Comparisons, sided: Floats) -> tuple[Ints, Ints, Floats]:
-    """Each answer twice, once for each item: the item, its stratum, and its win less what the
-    opponent and the side explain.
+def _wins(answers: Comparisons, sided: Floats) -> tuple[Ints, Floats, Callable[[Floats], Floats]]:
+    """Each answer twice, once for each item: the item, and its win less what the opponent and the
+    side explain. The function takes the same two out of any other column.
     """
     item = np.concatenate([answers.first, answers.second])
     opponent = np.concatenate([answers.second, answers.first])
@@ -111,12 +113,19 @@ def _wins(answers: Comparisons, sided: Floats) -> tuple[Ints, Ints, Floats]:
     )
     frequent = asked[pair] >= OWN_STRATUM
     stratum = np.where(frequent, answers.items + pair, item)
+    side = _centred(np.concatenate([sided, -sided]), stratum)
+
+    def adjusted(values: Floats) -> Floats:
+        """The side sways a close pair most, so each has its own slope, shrunk to the common one."""
+        values = _centred(values, stratum)
+        sums, squares = np.bincount(stratum, side * values), np.bincount(stratum, side**2)
+        common = sums.sum() / (squares.sum() + NEGLIGIBLE)
+        slopes = (sums + OWN_SIDE_SLOPE * common) / (squares + OWN_SIDE_SLOPE)
+        return np.asarray(values - slopes[stratum] * side)
+
     # A rare opponent's strength is its shrunken record in its other answers.
     record, met = np.bincount(item, won)[opponent] + won, np.bincount(item)[opponent] - 1
-    won = _centred(won + ~frequent * record / (met + OWN_STRATUM), stratum)
-    side = _centred(np.concatenate([sided, -sided]), stratum)
-    bias = float(side @ won) / max(float(side @ side), NEGLIGIBLE)
-    return item, stratum, won - bias * side
+    return item, adjusted(won + ~frequent * record / (met + OWN_STRATUM)), adjusted
 
 
 def _centred(values: Floats, groups: Ints) -> Floats:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from robopref.report import style
+from robopref.report import effects, respondents, style
 from robopref.report.decoding import text as decoding_text
 from robopref.report.decoding.brain import brain_figures, pattern_figures
 from robopref.report.decoding.figures import auc_figures, learning_figures
@@ -88,9 +88,11 @@ def answers(results: Results, settings: Settings) -> dict[str, list[str]]:
     """Each question that the study can answer, and the sentences that do."""
     found = {
         "Who took part": who_took_part(results, settings["artifacts"]),
+        "Who may not have paid attention": respondents.who_was_inattentive(results),
         "Did decoding beat chance": decoding_text.against_chance(results),
         "What is preferred": what_is_preferred(results),
         "Why it is preferred": why(results),
+        "What changes the preference": effects.what_changes_it(results),
         "Who differs from the group": who_differs(results),
         "How cohesive the group is": how_cohesive(results),
     }
@@ -125,6 +127,14 @@ def sections(
             lacks={"The quality of the EEG": needs["EEG decoding"]},
         ),
         Section(
+            "attention",
+            "Attention",
+            of(respondents.respondent_figures),
+            respondents.respondent_tables(results),
+            respondents.respondent_caveats(results),
+            "answers or button presses of named participants" * results["respondents"].empty,
+        ),
+        Section(
             "decoding",
             "Decoding",
             [*of(auc_figures, brain_figures), Gallery("person", patterns), *of(learning_figures)],
@@ -153,6 +163,13 @@ def sections(
             reward_tables(results),
             needs=needs["Ranking"],
             lacks={"The reward": "" if len(results["ranking/rewards"]) else DESCRIPTIONS},
+        ),
+        Section(
+            "effects",
+            "What changes the preference",
+            [each(blocks, effects.effect_figures)],
+            effects.effect_tables(results),
+            needs=needs["Ranking"] or "factors under `compare` in study.yaml",
         ),
         Section(
             "targets",

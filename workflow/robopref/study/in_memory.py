@@ -23,7 +23,9 @@ from robopref.study.check.agreement import (
     spellings,
 )
 from robopref.study.checked import CheckedStudy
+from robopref.study.factors import check_conditions
 from robopref.study.item_features import features_of, read_features
+from robopref.study.participants import check_register, register_of
 from robopref.study.stimuli import StimulusFiles
 from robopref.study.tables import Table
 from robopref.study.trajectories import trajectories_of
@@ -61,15 +63,25 @@ def read_frames(
     if said["p_a"].isna().all():
         cure = next(iter(findings.doubts), "Fill in `choice` or `p_a`.")
         findings.add(InputError("answers", "holds no answer", cure))
-    findings.raise_any()
-    for note in (*findings.doubts, *findings.notes):
-        warnings.warn(note, stacklevel=3)
+    check_conditions([said], settings["compare"]["within"], findings)
+    _speak(findings)
 
     study = CheckedStudy(findings, said.dropna(subset="p_a"), pd.DataFrame(), read.candidates())
     study.items = spellings(*described.values(), read.blocks["item"], mentions["item"])
     study.blocks = spellings(read.blocks["block"], mentions["block"])
     table = study.respelt(study.answers, *SIDES).drop(columns=["file", "line"])
     return Preferences.of(table, study.respelt(study.listed, "item")), measure(read)[0]
+
+
+def read_register(
+    participants: pd.DataFrame | None, factors: Sequence[str], preferences: Preferences
+) -> tuple[Preferences, dict[str, dict[str, str]]]:
+    """The preferences of those whom the list does not exclude, and its covariates."""
+    findings, people = Findings(), preferences.table["participant"]
+    tables = [] if participants is None else [as_table("participants", participants)]
+    check_register(register := register_of(tables, factors, findings), set(people), findings)
+    _speak(findings)
+    return Preferences.of(preferences.table[~people.isin(register.excluded)]), register.covariates
 
 
 def as_table(name: str, frame: pd.DataFrame) -> Table:
@@ -115,6 +127,13 @@ def study_of_comparisons(tables: Sequence[pd.DataFrame]) -> CheckedStudy:
     study.items = spellings(item for t in tables for item in (*t["better"], *t["worse"]))
     study.blocks = spellings(block for table in tables for block in table["block"])
     return study
+
+
+def _speak(findings: Findings) -> None:
+    """Raise the problems, and warn of all else that the check would print."""
+    findings.raise_any()
+    for note in (*findings.doubts, *findings.notes):
+        warnings.warn(note, stacklevel=4)
 
 
 def _preferences(table: Table, settings: Mapping[str, Any], findings: Findings) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from robopref.study.factors import describe_factor, factor_cells
 from robopref.study.files import File
 from robopref.study.participant_ids import ID_HEADINGS, id_heading, identified
 from robopref.study.table_files import find_table
-from robopref.study.tables import NO, YES, Table, has_columns, is_blank
+from robopref.study.tables import NO, YES, Table, as_code, has_columns, is_blank
 
 EXCLUDE = ("exclude", "excluded", "exclusion")
 
@@ -88,8 +88,8 @@ def _enter(table: Table, factors: Sequence[str], register: Register) -> None:
     register.places |= {who: table.place(row) for row, who in enumerate(people)}
     for heading in (name for name in EXCLUDE if name in table):
         for who, cell in zip(people, table[heading], strict=True):
-            if not is_blank(cell) and normalise_id(cell) not in NO | {"-"}:
-                reason = "no reason given" if normalise_id(cell) in YES | {"x"} else cell
+            if not is_blank(cell) and as_code(cell) not in NO | {"-"}:
+                reason = "no reason given" if as_code(cell) in YES | {"x"} else cell
                 register.excluded[who] = f"{table.name}: {reason}"
     for factor in (name for name in factors if name in table):
         known = register.covariates.setdefault(factor, {})

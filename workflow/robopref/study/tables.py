@@ -175,7 +175,10 @@ def is_blank(cell: str) -> bool:
 
 def as_code(cell: str) -> str:
     """The form in which answers are compared: `1.0` and `1,0` are `1`, and `Yes` is `yes`."""
-    return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", normalise_id(cell))
+    code = normalise_id(cell)
+    if re.fullmatch(r"-?[0-9](\.[0-9]+)?e\+0?[0-9]", code):
+        return f"{float(code):.15g}"
+    return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", code)
 
 
 def has_columns(headings: Sequence[str], *names: str) -> bool:

@@ -9,7 +9,9 @@ from robopref.core.methods import EEG_PAPER, SWARM_PAPER
 from robopref.core.status import included
 from robopref.group import verdicts
 from robopref.ranking.rankers import RANKERS
+from robopref.report import effects
 from robopref.report.provenance.eeg import preprocessing
+from robopref.report.respondents import screening_methods
 from robopref.report.results import Results
 from robopref.report.wording import every
 
@@ -18,6 +20,7 @@ Settings = Mapping[str, Any]
 SHRINKAGE, PATTERNS = "Ledoit and Wolf, 2004", "Haufe et al., 2014"
 HOLM, PROPAGATION = "Holm, 1979", "Minka, 2001"
 REFERENCES = {
+    **effects.REFERENCES,
     PATTERNS: (
         "Haufe, Meinecke, Görgen, Dähne, Haynes, Blankertz and Bießmann (2014). On the "
         "interpretation of weight vectors of linear models in multivariate neuroimaging. "
@@ -61,9 +64,11 @@ def methods(results: Results, settings: Settings, ready_epochs: int) -> list[str
     """A paragraph for each stage that ran. `ready_epochs` counts the people who brought those."""
     stages = [
         _general(results, settings),
+        screening_methods(results, settings["screening"]),
         preprocessing(results, settings, ready_epochs),
         _decoding(results, settings),
         _ranking(results, settings),
+        effects.effect_methods(results),
         _video(results, settings["video"]),
         _group(results, settings),
         _trust(results, settings["questionnaire"]),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from robopref.core.errors import Findings, count
 from robopref.core.ids import normalise_id
-from robopref.study.tables import NO, YES, Table, is_blank
+from robopref.study.tables import NO, YES, Table, as_code, is_blank
 
 # Qualtrics' `Status` is a sum of bits: 1 preview, 2 test, 8 spam, 256 synthetic. The others say how
 # a real response came in. Exported as text, it is in the account's language.
@@ -88,7 +88,7 @@ def numbered(keys: Sequence[tuple[object, ...]]) -> list[tuple[object, ...]]:
 def finished(table: Table) -> list[bool] | None:
     """Whether each row's person reached the end, if the tool recorded that."""
     if "Finished (1)" in table:
-        return [normalise_id(cell) not in NO for cell in table["Finished (1)"]]
+        return [as_code(cell) not in NO for cell in table["Finished (1)"]]
     if "Progress" in table and "ResponseId" in table:
         return [not percent < 100 for percent in table.numbers("Progress", lambda *_: None)]
     for heading in ("submitdate", "Date submitted"):
@@ -106,5 +106,5 @@ def _starts_with_questions(table: Table) -> bool:
 
 
 def _is_not_real(mark: str) -> bool:
-    code = re.fullmatch(r"([0-9]{1,9})(\.0)?", mark)
-    return bool(int(code[1]) & NOT_REAL_BITS if code else NOT_REAL.search(mark))
+    is_code = re.fullmatch("[0-9]{1,9}", code := as_code(mark))
+    return bool(int(code) & NOT_REAL_BITS if is_code else NOT_REAL.search(mark))

@@ -3,12 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import pandas as pd
-
-from robopref.core.errors import Findings, InputError, truncated_list
+from robopref.core.errors import Findings, truncated_list
 from robopref.core.ids import normalise_id
 from robopref.core.items import Items
-from robopref.core.preferences import condition_column
 from robopref.io.store import Cached
 from robopref.study.answer_files import read_answer_files
 from robopref.study.check.agreement import (
@@ -19,7 +16,7 @@ from robopref.study.check.agreement import (
 )
 from robopref.study.check.people import settle_exclusions, take_people
 from robopref.study.checked import CheckedStudy
-from robopref.study.factors import describe_factor
+from robopref.study.factors import check_conditions
 from robopref.study.files import File, by_stem
 from robopref.study.inventory import Inventory
 from robopref.study.participants import read_participants
@@ -68,7 +65,9 @@ def check_study(inventory: Inventory, settings: Settings, cached: Cached) -> Che
     study.has["questionnaires"] |= bool(len(ratings))
     study.has["preferences"] = bool(len(answers) or (shown is not None and len(shown)))
     check_space(settings["group"]["space"], study.has, findings)
-    _check_conditions(study, shown, settings["compare"]["within"])
+    if not (findings.failures and study.has["eeg"]):  # else a factor may be in an unread log
+        tables = [answers] if shown is None else [answers, shown]
+        check_conditions(tables, settings["compare"]["within"], findings)
     if inventory.unused:
         names = truncated_list(file.name for file in inventory.unused)
         findings.notes.append(
@@ -90,23 +89,6 @@ def _measure_clips(
         for clip in cut_clips(files, settings["video"]["clips"]):
             with findings.collecting():
                 cached(clip.key, clip.measure)
-
-
-def _check_conditions(
-    study: CheckedStudy, shown: pd.DataFrame | None, factors: Iterable[str]
-) -> None:
-    """Each factor must be among the answers, or among the comparisons `shown` during the EEG."""
-    tables = [study.answers] if shown is None else [study.answers, shown]
-    for name in factors:
-        with study.findings.collecting():
-            if cells := [t[condition_column(name)] for t in tables if condition_column(name) in t]:
-                said = describe_factor("compare.within", name, pd.concat(cells).dropna().unique())
-                study.findings.understood.append(said)
-            elif not study.findings.failures or not study.has["eeg"]:  # else it may be theirs
-                cure = "Correct it or, for a column of participants.csv, use compare.between."
-                raise InputError(
-                    "compare.within", f"no answers or events have a column '{name}'", cure
-                )
 
 
 def _check_targets(study: CheckedStudy, read: StimulusFiles, stimuli: Items) -> None:
