@@ -33,8 +33,8 @@ def who_was_inattentive(results: Results) -> Iterator[str]:
     if kept := int(flagged["kept"].sum()):
         which = "them" if kept == len(flagged) else f"{kept:,} of them"
         yield (
-            f"A flag is a doubt and no proof, so the results still include {which}. To leave people "
-            "out, use screening.exclude or participants.csv."
+            f"A flag is a doubt and no proof, so the results still include {which}. To leave "
+            "people out, use screening.exclude or participants.csv."
         )
 
 
