@@ -147,16 +147,17 @@ def test_a_broken_stream_gives_no_answer_and_the_experimenter_sees_why(
     assert (session.step["number"], session.step["wait"]) == (2, False)
 
 
-def test_a_dead_and_a_noisy_channel_are_named_and_rebuilt(tmp_path, decoder):
+def test_dead_and_noisy_channels_are_named_and_rebuilt(tmp_path, decoder):
     def fault(samples):
         samples[CHANNELS.index("Cz")] = 187_500  # the amplifier's rail
+        samples[CHANNELS.index("F3")] = np.random.default_rng(1).normal(0, 0.3, samples.shape[1])
         samples[CHANNELS.index("O1")] += np.random.default_rng(0).normal(0, 300, samples.shape[1])
         return samples
 
     session = sitting(tmp_path, decoder)
     session.fault = fault
     stated = closed_loop.decoded_offline(session.finish(), decoder, clips=False)
-    assert "Dead channels: Cz. Noisy channels: O1." in overview(session)
+    assert "Dead channels: Cz, F3. Noisy channels: O1." in overview(session)
     assert np.abs(stated["live"] - stated["p_agree"]).mean() < 0.15  # to the sound recording's
 
 

@@ -9,7 +9,7 @@ from robopref.collect.buffer import Buffer, Stretch
 from robopref.core.arrays import Bools
 from robopref.core.errors import InputError, count, truncated_list
 from robopref.eeg.filtering import window_operator
-from robopref.eeg.repair.model import is_flat
+from robopref.eeg.repair.model import is_dead, is_flat
 from robopref.eeg.saved import Decoder
 from robopref.study.recordings.names import standard_name
 
@@ -86,8 +86,11 @@ class Loop:
         found = []
         if stretch := self.buffer.stretch(self.buffer.newest):
             dead = self._dead(stretch, 2 * PIECE_S)
-            changes = np.diff(stretch.volts[self._picks, -round(self.buffer.rate) :])
-            sizes = np.nan_to_num(changes, posinf=0, neginf=0).std(axis=1)
+            last = stretch.volts[self._picks, -round(self.buffer.rate) :]
+            microvolts = np.nan_to_num(last * 1e6 * self.decoder.model.scale, posinf=0, neginf=0)
+            if repair := self.decoder.model.repair:  # it knows a channel that only hisses
+                dead |= is_dead(microvolts, repair.covariance)
+            sizes = np.diff(microvolts).std(axis=1)
             noisy = ~dead & (sizes > NOISY * np.median(sizes))
             for state, which in (("Dead", dead), ("Noisy", noisy)):
                 names = truncated_list(self.channels[which], 16)
