@@ -145,7 +145,7 @@ def test_a_space_that_explains_nothing_gives_no_finding(tmp_path):
     assert "explains nothing" in headline
     assert not re.search("ideal points", headline)
     assert "explains nothing" in caveats
-    assert "group.space to learnt" in caveats
+    assert "from the answers alone predicts clearly better" in caveats
 
 
 def test_centres_from_eeg_agree_with_the_buttons_as_far_as_the_decoder_does(tmp_path):
