@@ -101,5 +101,6 @@ def test_a_large_study_is_validated_on_a_sample(monkeypatch):
     rng = np.random.default_rng(0)
     answers = answers_of(rng, alike(features_of(rng, 5)["speed"], 40), 5)
     monkeypatch.setattr(validation, "MOST_ANSWERS", 50)
-    tested = robopref.rank(answers).validation.query("held_out == 'answers'")["answers"]
-    assert set(tested) == {50}
+    monkeypatch.setattr(validation, "MOST_RANKS", 20)
+    tested = robopref.rank(answers).validation.query("held_out == 'answers'")
+    assert tested.set_index("ranker")["answers"][["population", "bayes"]].tolist() == [50, 20]

@@ -38,7 +38,8 @@ from robopref.reward.names import POPULATION, REWARD
 
 FOLDS = 5
 ENOUGH, ENOUGH_A_BLOCK = 300, 30  # held-out answers, after which no further fold is fitted
-MOST_ANSWERS, MOST_RANKS = 25_000, 100_000  # a larger study is validated on a sample of its people
+MOST_ANSWERS = 25_000  # a larger study is validated on a sample of its people
+MOST_RANKS = 50_000  # people times items: beyond, the personal rankers get a smaller sample still
 IN_LOG_ODDS = (HEADLINE_RANKER, "feature_logistic", REWARD, POPULATION)
 
 
@@ -60,11 +61,13 @@ def validate(
             REWARD: reward_gaps(rewards, described, asked),
             POPULATION: _population_gaps(Preferences(seen, candidates), asked),
         }
-        ranks = rank_people(Preferences(seen, candidates), stimuli, borrow, seed, own)["ranks"]
-        gaps = dict(ranker_gaps(ranks, asked)) | gaps
+        few = Preferences(seen[seen.index.isin(ranked)], candidates)
+        personal = ranker_gaps(rank_people(few, stimuli, borrow, seed, own)["ranks"], asked)
+        gaps = {name: np.where(asked.index.isin(ranked), g, np.nan) for name, g in personal} | gaps
         return [_marked(asked, ranker, held_out, gap) for ranker, gap in gaps.items()]
 
-    table, described = _sample(taught, candidates, seed), describe(stimuli, candidates)
+    table, described = _sample(taught, MOST_ANSWERS, seed), describe(stimuli, candidates)
+    ranked = _rankable(table, candidates, seed)
     tasks = [partial(test, held_out, held) for held_out, held in folds(table, seed)]
     if not (marked := [rows for fold in in_parallel(tasks, processes, "folds") for rows in fold]):
         return stack(VALIDATION, [])
@@ -155,11 +158,15 @@ def _item_numbers(table: pd.DataFrame) -> tuple[Ints, Ints]:
     return numbers[: len(table)], numbers[len(table) :]
 
 
-def _sample(table: pd.DataFrame, candidates: Candidates, seed: int) -> pd.DataFrame:
-    """Some people's answers, few enough that their rankings of all the items can be held."""
+def _rankable(table: pd.DataFrame, candidates: Candidates, seed: int) -> pd.Index:
+    """The rows of people who are few enough for their rankings of all the items to be held."""
     rankings = table[table["participant"] != ANONYMOUS].drop_duplicates(["participant", "block"])
-    ranks = rankings["block"].map({b: len(items) for b, items in candidates.items()})
-    size = min(MOST_ANSWERS, len(table) * MOST_RANKS // max(ranks.sum(), 1))
+    ranks = rankings["block"].map({block: len(items) for block, items in candidates.items()})
+    return _sample(table, len(table) * MOST_RANKS // max(ranks.sum(), 1), seed).index
+
+
+def _sample(table: pd.DataFrame, size: int, seed: int) -> pd.DataFrame:
+    """All the answers of some people, about `size` together."""
     if size >= len(table):
         return table
     people = respondents(table["participant"])[0]
