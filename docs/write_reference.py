@@ -11,8 +11,9 @@ from robopref.study.settings import schema
 SETTINGS = """\
 # Settings
 
-`config/config.yaml` holds the defaults. A study's `study.yaml` overrides them, and the command line
-overrides both: `--config seed=1 artifacts='{max_bad_fraction: 1}'`. An unknown key is refused, with
+Settings go into the study's `study.yaml`, where a key such as `eeg.task` is written
+`eeg: {task: preference}`. `config/config.yaml` holds the defaults, and the command line overrides
+both: `--config seed=1 artifacts='{max_bad_fraction: 1}'`. An unknown key is refused, with
 the nearest known one. Values are read as typed, so `007` and `no` need no quotes.
 
 `docs/write_reference.py` writes this page from `workflow/schemas/config.schema.yaml`.
@@ -24,7 +25,7 @@ TABLES = """\
 # The result tables
 
 Tables are tab-separated UTF-8, with `n/a` for what does not apply. Text that a spreadsheet would
-run as a formula, such as an item called `=1+1`, is written behind an apostrophe.
+run as a formula, such as an item called `=1+1`, is written with a leading apostrophe.
 [`robopref.read_results`](library.md#reading-a-results-folder) reads them with the types given here.
 
 `docs/write_reference.py` writes this page from `workflow/robopref/core/tables/`.

@@ -73,6 +73,11 @@ print(ranker.best())"""
     assert shell(home, f'python -c "{script}"') == "c\n"
 
 
+def test_the_wheel_carries_the_manual(home):
+    assert f"{home}/lab/" in shell(home, "robopref help")
+    assert shell(home, "robopref help settings") == (ROOT / "docs/settings.md").read_text()
+
+
 def test_the_survey_tutorial(home):
     before = set(stages.environments().iterdir())
     output = follow(home, "tutorial-survey.md")

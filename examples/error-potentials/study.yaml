@@ -1,5 +1,5 @@
 # Twelve people who watch a robot turn its head the right or the wrong way (Ehrlich and Cheng).
-# The data set states no licence, so it is only ever downloaded by you. See docs/demo.md.
+# The data set states no licence, so it is only ever downloaded by you. See `robopref help demo`.
 eeg:
   pattern: "{participant}_robot"
 events:

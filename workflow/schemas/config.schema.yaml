@@ -30,7 +30,7 @@ properties:
 
   decoders:
     description: >-
-      Decoders of your own, as {name: /path/file.py:function}; see [your own methods](own-methods.md).
+      Decoders of your own, as {name: /path/file.py:function}. `robopref help own-methods` shows how to write one.
       Only on the command line, never in study.yaml.
     type: object
     propertyNames: {pattern: '^[A-Za-z][A-Za-z0-9_-]*$'}
@@ -39,7 +39,7 @@ properties:
 
   rankers:
     description: >-
-      Rankers of your own, likewise. A name begins with a letter, and has only letters, digits, - and _.
+      Rankers of your own, given in the same way. A name begins with a letter, and has only letters, digits, - and _.
     type: object
     propertyNames: {pattern: '^[A-Za-z][A-Za-z0-9_-]*$'}
     additionalProperties: {type: string, pattern: '^.+:\w+$', description: 'Write it as /path/file.py:function.'}
@@ -85,7 +85,7 @@ properties:
         default: [0, 1]
       reference:
         description: >-
-          auto keeps the recording's reference, and turns down a large signal that all channels
+          auto keeps the recording's reference, and attenuates any large signal that all channels
           share. It may also be recorded (left as it is), average, or channels such as [M1, M2].
         type: array
         items: {type: string}
@@ -211,7 +211,7 @@ properties:
         default: 0
 
   artifacts:
-    description: Repairing EEG, and the EEG paper's rule that excludes participants.
+    description: How EEG is repaired, and when a participant is excluded for artifacts.
     type: object
     additionalProperties: false
     properties:
@@ -229,7 +229,7 @@ properties:
       max_bad_fraction:
         description: >-
           A participant with a larger share of bad statement windows before the repair is
-          excluded, with all their data. 1 excludes nobody, and 0.3 is the EEG paper's rule.
+          excluded, with all their data. 1 excludes nobody, and 0.3 is the rule of Kolkhorst et al. (2019).
         type: number
         minimum: 0
         maximum: 1
@@ -308,7 +308,7 @@ properties:
             type: [string, 'null']
             default: null
           trial:
-            description: What tells one person's rankings apart.
+            description: The number or name of the ranking, if a person gave several.
             type: [string, 'null']
             default: null
       choice_values:
@@ -446,7 +446,7 @@ properties:
     additionalProperties: false
     properties:
       backbone:
-        description: The network for frame features. The swarm paper used vgg11.
+        description: The network for frame features. Vella et al. (2022) used vgg11.
         type: string
         enum: [vgg16, vgg11]
         default: vgg16
@@ -544,20 +544,21 @@ properties:
     properties:
       participants:
         description: >-
-          People with EEG; the paper had 14. The last 3 in 14, and at least one of several, blink
+          The number of people with EEG; Kolkhorst et al. (2019) had 14.
+          About 3 in 14 of them, and at least one unless there is only one person, blink
           enough to be excluded.
         type: integer
         minimum: 1
         maximum: 1000
         default: 5
       blocks:
-        description: Blocks of nine comparisons of arm paths, up to the paper's 16.
+        description: The number of blocks of nine comparisons of arm paths, up to the 16 of Kolkhorst et al. (2019).
         type: integer
         minimum: 1
         maximum: 16
         default: 6
       respondents:
-        description: People who answer the swarm survey; the paper had 43.
+        description: The number of people who answer the swarm survey; Vella et al. (2022) had 43.
         type: integer
         minimum: 1
         maximum: 1000000
@@ -575,8 +576,8 @@ properties:
         default: 20
       comparisons:
         description: >-
-          The comparisons for each participant and block. It takes one fewer than there are items
-          to link all items for each person.
+          The comparisons for each participant and block. To link all n items for each person,
+          at least n - 1 are needed.
         type: integer
         minimum: 1
         maximum: 1000
@@ -596,7 +597,7 @@ properties:
     properties:
       consent:
         description: >-
-          Your consent text. Blank lines part its paragraphs, and one that begins with `# ` is a
+          Your consent text. Blank lines separate its paragraphs, and a paragraph that begins with `# ` is a
           heading.
         type: [string, "null"]
         default: null
@@ -622,7 +623,7 @@ properties:
         type: string
         default: en
       wording:
-        description: Your own texts for the page, by the keys that docs/collect.md lists.
+        description: Your own texts for the participant's page, by key. `robopref help collect` says where the keys are listed.
         type: object
         additionalProperties: {type: string}
         default: {}
@@ -648,7 +649,7 @@ properties:
     properties:
       accuracy:
         description: >-
-          The share of answers that are right, from 0.5 to 1. The EEG paper had 0.78 from EEG and
+          The share of answers that are right, from 0.5 to 1. Kolkhorst et al. (2019) had 0.78 from EEG and
           0.92 from buttons.
         type: number
         minimum: 0.5

@@ -1,5 +1,5 @@
 # This study's settings. Remove the # from the lines that you need; the rest have defaults.
-# docs/settings.md explains every key.
+# `robopref help settings` explains every key.
 
 # --- EEG with marker codes, and a trial log with one row a comparison ---
 # trials:
@@ -18,7 +18,7 @@
 # eeg:
 #   pattern: Exp_{participant}_{run}
 
-# --- Artifacts are repaired, and nobody is excluded. For the EEG paper's rule instead: ---
+# --- Artifacts are repaired, and nobody is excluded. To exclude as Kolkhorst et al. (2019) did: ---
 # artifacts:
 #   repair: false
 #   max_bad_fraction: 0.3

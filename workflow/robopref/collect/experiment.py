@@ -106,10 +106,11 @@ def _taken(inventory: Inventory, settings: Settings) -> set[str]:
 
 
 def _wording(own: Mapping[str, str]) -> dict[str, str]:
-    texts: dict[str, str] = yaml.safe_load(Path(__file__).with_name("wording.yaml").read_bytes())
+    defaults = Path(__file__).with_name("wording.yaml")
+    texts: dict[str, str] = yaml.safe_load(defaults.read_bytes())
     for key, text in own.items():
         if key not in texts:
-            cure = f"{suggest(key, texts)}docs/collect.md lists the keys."
+            cure = f"{suggest(key, texts)}{defaults} lists the keys."
             raise InputError("collect.wording", f"there is no text '{key}'", cure)
         fields = sorted(set(FIELD.findall(texts[key])))
         if set(FIELD.findall(text)) - set(fields) or (

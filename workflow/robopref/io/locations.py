@@ -16,6 +16,14 @@ def cache_folder() -> Path:
     return Path(os.environ.get("ROBOPREF_CACHE") or "~/.cache/robopref").expanduser().absolute()
 
 
+def manual_page(name: str) -> Path:
+    """Where a page of the manual lies, in a clone or in the installed package.
+
+    Text that may reach a result names `robopref help PAGE` instead, since results hold no paths.
+    """
+    return ROOT / "docs" / f"{name}.md"
+
+
 def decoder_file(participant: str) -> str:
     """Where a participant's decoder lies in the results; unusual characters are %-escaped."""
     return f"decoders/{quote(participant, safe='')[:200]}.npz"

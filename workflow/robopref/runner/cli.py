@@ -10,6 +10,7 @@ from pathlib import Path
 from robopref import __version__
 from robopref.io.locations import DEMO_STUDY, ROOT
 from robopref.runner.console import plain_errors
+from robopref.runner.manual import show_manual
 from robopref.runner.toolbox import execute
 
 FOLDERS = ("eeg", "responses", "questionnaires", "stimuli/videos", "stimuli/trajectories")
@@ -25,6 +26,9 @@ def main() -> None:
         return
     if given.command == "collect":
         collect(parser.parse_args())
+        return
+    if given.command == "help":
+        show_manual(parser.parse_args().page)
         return
     # Only the first word can be the study: a later one may belong to a flag of Snakemake's.
     study = rest.pop(0) if rest and not rest[0].startswith("-") else None
@@ -115,6 +119,8 @@ def _parser() -> argparse.ArgumentParser:
             metavar="KEY=VALUE",
             help="settings, such as results=FOLDER",
         )
+    manual = commands.add_parser("help", help="list the manual's pages, or print one")
+    manual.add_argument("page", nargs="?", metavar="PAGE", help="such as tutorial-survey")
     return parser
 
 

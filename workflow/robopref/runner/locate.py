@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from robopref.core.errors import InputError, suggest
-from robopref.io.locations import DEMO_STUDY
+from robopref.io.locations import DEMO_STUDY, manual_page
 from robopref.simulate.layout import study_settings
 from robopref.study.files import File, list_files, only_one, require_target
 from robopref.study.inventory import take_inventory
@@ -84,5 +84,5 @@ def _require_data(study: Study) -> None:
             str(study.folder),
             f"holds no files of a study{stray}",
             "Put recordings in eeg/ and answers in responses/, and check eeg.pattern if it is set; "
-            "see docs/study-folder.md.",
+            f"see {manual_page('study-folder')}.",
         )

@@ -9,7 +9,7 @@ import jsonschema
 import yaml
 
 from robopref.core.errors import InputError, suggest, truncated_list
-from robopref.io.locations import ROOT
+from robopref.io.locations import ROOT, manual_page
 from robopref.study.files import File
 from robopref.study.yaml_file import read_yaml
 
@@ -116,7 +116,7 @@ def _explain(error: jsonschema.ValidationError, origin: str) -> Iterator[InputEr
     rule: Any = error.schema
     if error.validator != "additionalProperties":
         hint = suggest(str(error.instance), rule["enum"]) if error.validator == "enum" else ""
-        cure = hint + rule.get("description", "See docs/settings.md.")
+        cure = hint + rule.get("description", f"See {manual_page('settings')}.")
         yield InputError(f"{origin}, {section[:-1]}", error.message, cure)
         return
     for key in sorted(set(error.instance) - set(rule["properties"])):

@@ -49,7 +49,7 @@ def find_table(
     wanted: str,
     usual: Sequence[str] = (),
     left_out: Callable[[InputError], None] | None = None,
-    cure: str = "Name the columns so; see docs/study-folder.md.",
+    cure: str = "Give the columns these names; `robopref help study-folder` explains them.",
 ) -> Table:
     """Read the table below the first row that `is_header` accepts.
 

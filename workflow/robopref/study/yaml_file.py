@@ -5,6 +5,7 @@ from typing import Any
 import yaml
 
 from robopref.core.errors import InputError
+from robopref.io.locations import manual_page
 from robopref.study import limits
 from robopref.study.files import File
 
@@ -44,5 +45,6 @@ def read_yaml(file: File) -> dict[str, Any]:
         cure = "Indent with spaces, give each key once, and put quotes round unusual text."
         raise InputError(place, what, cure) from error
     if not isinstance(content or {}, dict):
-        raise InputError(file.name, "holds no `key: value` lines", "See docs/study-folder.md.")
+        cure = f"See {manual_page('study-folder')}."
+        raise InputError(file.name, "holds no `key: value` lines", cure)
     return content or {}

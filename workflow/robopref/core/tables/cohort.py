@@ -58,8 +58,8 @@ RESPONDENTS = table(
         "The share of their choices for the first or left item, or of their buttons that agree"
     ),
     consistency=number(
-        "Of the choices that their other choices imply, the share that they made. One fixed order "
-        "gets 1, and a coin 0.5"
+        "The share of their choices that agree with what their other choices imply. Following one "
+        "fixed order gives 1, and tossing a coin 0.5"
     ),
     flag=text(
         "Any of `attention`, `unfinished`, `one_side` and `chance`; `n/a` if there is no doubt"

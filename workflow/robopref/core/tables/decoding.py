@@ -25,7 +25,7 @@ TRAINED_ON = text("Whose labels the decoder learnt from: `own`, `own and others`
 STRETCH = {
     "start": number("The beginning of the stretch, in seconds from the statement's onset"),
     "stop": number("Its end"),
-    "uv": number("Disagreed less agreed, in µV, averaged over the stretch"),
+    "uv": number("Disagreed minus agreed, in µV, averaged over the stretch"),
 }
 
 QUALITY = table(
@@ -49,7 +49,7 @@ QUALITY = table(
         disagree_kept=integer("The statement windows labelled as disagreement that are decoded"),
         disagree_rejected=integer("Those that were rejected"),
         noisy_channels=text("The channels that were repaired throughout"),
-        common_signal=boolean("Whether a large signal common to all channels was turned down"),
+        common_signal=boolean("Whether a large signal common to all channels was attenuated"),
         blinks=boolean("Whether a recurring blink pattern was found and removed"),
         eye_channels=text("The channels that the eye control uses"),
         recorded_hz=number("The sampling rate of their files; the lowest, if they differ"),
@@ -113,10 +113,10 @@ SCORES = table(
 )
 COMPARISON = table(
     "decoding/comparison",
-    "Our decoder against the EEG paper's, paired across people.",
+    "`ensemble` against `xdawn` (Kolkhorst et al. 2019), paired across people.",
     feedback=FEEDBACK,
     people=integer("Those with both AUCs"),
-    auc_gain=number("The mean AUC of `ensemble` less that of `xdawn`"),
+    auc_gain=number("The mean AUC of `ensemble` minus that of `xdawn`"),
     gain_low=number("The lower end of its 95% interval"),
     gain_high=number("The upper end"),
     p_value=number("Of the paired t-test"),

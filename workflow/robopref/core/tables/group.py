@@ -85,7 +85,10 @@ PEOPLE = table(
         region=text("`bounded`, `unbounded`, or `inconsistent` if no ball fits"),
         radius=number("Of the largest ball in their polytope; 0 for the inconsistent"),
         x=point("That ball's centre or, for the inconsistent, the point of least violation"),
-        violation=number("Σ weight × miss. A cycle can have none, since its three bisectors meet"),
+        violation=number(
+            "The sum of `weight` × `miss` in edges.tsv. It can be 0 for a cycle of three items, "
+            "whose bisectors meet in one point"
+        ),
         cycles=integer("The simple cycles in their graph, counted up to 1,000"),
         distinctiveness=number(
             "The 1-norm distance from the reference point to the nearest point that suits them"
@@ -96,7 +99,8 @@ PEOPLE = table(
     team_probability=number("The probability of that team"),
     **optional(
         place=number(
-            "1 in the proposed team and 0 outside it; 0.4 if any 2 of 5 who answered alike will do"
+            "1 for a member of the proposed team, and otherwise 0. People with identical answers "
+            "are interchangeable: if the team needs 2 of 5 such people, each gets 0.4"
         )
     ),
 )
@@ -117,18 +121,20 @@ POPULATION = table(
         **interval("alpha", "The least α at which the slabs meet"),
         violation=number("How far clear majorities were relaxed"),
         **interval("spread", "The estimated deviation of ideal points along each axis"),
-        verdict=text("Of [the held-out test](group.md#does-the-space-explain-the-answers)"),
+        verdict=text(
+            "The result of [the space's test](group.md#does-the-space-explain-the-answers)"
+        ),
         p_value=number("Its permutation p-value, which is 0.05 at best"),
         people=integer("The named people"),
         teams=integer("The number of teams"),
         cycles=integer("The cycles in the majority graph"),
         centre_x=point("That graph's Chebyshev centre"),
-        centre_gap=number("Its distance from the mean (the swarm paper's Table I)"),
+        centre_gap=number("Its distance from the mean (Table I of Vella et al. 2022)"),
         reference_x=point("The reference point of distinctiveness"),
-        shared_x=point("The centre of the polytope that those counted in `sharing` share"),
+        shared_x=point("The centre of the region common to the people counted in `sharing`"),
         sharing=integer("The consistent people at zero distinctiveness"),
         bounded=integer("The people with a bounded region"),
-        within_alpha=number("The share of them within α of the mean (the swarm paper's Table II)"),
+        within_alpha=number("Their share within α of the mean (Table II of Vella et al. 2022)"),
         within_2alpha=number("The share within 2α"),
         expected_within_alpha=number("The first share, if α were the deviation of a Gaussian"),
         expected_within_2alpha=number("The second share, likewise"),
@@ -153,7 +159,7 @@ VALIDATION = table(
     people=integer("Those scored"),
     answers=integer("Their held-out pairs"),
     **interval("share", "The share predicted; an even call scores half"),
-    **optional(**interval("lead", "The share of the space in use, less this one")),
+    **optional(**interval("lead", "The `share` of the space in use, minus this row's")),
 )
 TEAMS = table(
     "group/teams",

@@ -156,7 +156,7 @@ FAVOURITES = table(
         "sets that nothing links"
     ),
     people=integer("The people. Each anonymous answer counts as one"),
-    fewest_people=integer("How many it takes for a pair to be clear, if they all agree on it"),
+    fewest_people=integer("The fewest people whose unanimous answer would make a pair clear"),
     items=integer("The items that were judged"),
     sets=integer("The sets of linked items"),
     pairs=integer("The linked pairs"),
@@ -171,7 +171,7 @@ FAVOURITES = table(
     side_bias=boolean("Whether that is below 0.05. Scores and contrasts then allow for the side"),
     side_takers=integer(
         "The people who always took one side of a fixed order, while the others answered at "
-        "chance. Their answers are put down to the side, and count for no item"
+        "chance. Their answers are attributed to the side, and count for no item"
     ),
 )
 STANDINGS = table(
