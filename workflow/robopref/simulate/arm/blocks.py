@@ -30,14 +30,16 @@ class Block:
 def plan_block(seed: int, task: Task) -> Block:
     """The target, and varied candidates of which one grazes a thing. Nothing is rendered.
 
-    The targets are the highest of some clear paths, so one taste runs through all the scenes.
+    A route's first target is the highest of some clear paths, so that one taste runs through the
+    scenes. Its second is the path least like that one.
     """
     tabletop, rng = TABLETOPS[task.scene], stream(seed, "candidates", task.name)
     with opened(tabletop) as world:
         ends = np.array([world.reach(point) for point in tabletop.routes[task.route]])
         shared = stream(seed, "targets", task.setting)  # the route's two blocks draw the same pool
         drawn = [clear_motion(shared, world, ends) for _ in range(TARGET_POOL)]
-        targets = sorted(drawn, key=lambda motion: -motion.path[:, 2].mean())
+        high = max(drawn, key=lambda motion: motion.path[:, 2].mean())
+        targets = high, max(drawn, key=lambda motion: float(path_distance(motion.path, high.path)))
         pool = [clear_motion(rng, world, ends) for _ in range(CANDIDATE_POOL)]
         candidates = [*varied(pool, CANDIDATES - 1), grazing_motion(rng, world, ends)]
     target, shuffled = targets[task.side], [candidates[k] for k in rng.permutation(CANDIDATES)]
