@@ -54,7 +54,7 @@ def loops_regrets(sitting: Sitting) -> dict[str, float]:
     """Of the item that the server holds to be the best."""
     progress, regrets = sitting.visit.progress(), {}
     for block, distances in sitting.distances.items():
-        _, best = sitting.experiment.chooser.after(block, progress.told(block))
+        _, best = sitting.visit.ranked(progress, block)
         regrets[block] = distances[best] - min(distances.values())
     return regrets
 

@@ -145,6 +145,12 @@ def test_live_pairs_follow_the_answers_survive_a_restart_and_are_marked(tmp_path
     assert (len(table), table["adaptive"].all()) == (20, True)
 
 
+def test_live_pairs_of_undescribed_items_begin_differently_for_each_person(tmp_path):
+    server = site(put_study(tmp_path / "study", people=12, pairs="live"))
+    people = [Person(server, number) for number in range(12)]
+    assert len({frozenset(person.sees(person.begin())) for person in people}) > 3
+
+
 def test_whoever_has_begun_keeps_their_schedule(study):
     step = Person(site(study)).begin()
     put_study(study, people=3, comparisons=5)

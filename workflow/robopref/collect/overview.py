@@ -35,7 +35,7 @@ def overview(experiment: Experiment, links: Mapping[Visit, str], eeg: Eeg | None
         )
         if eeg and eeg.loop and progress.answers:
             block = progress.answers[-1]["block"]
-            _, best = experiment.chooser.after(block, progress.told(block))
+            _, best = visit.ranked(progress, block)
             notes.append(f"The best item so far in block '{block}' is '{best}'.")
     if eeg:
         if obstacle := eeg.obstacle():

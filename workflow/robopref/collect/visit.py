@@ -32,10 +32,9 @@ class Progress:
     done: int
 
     def told(self, block: str) -> Told:
-        """The answers in one block. Without their sides, many people's are the same."""
+        """The answers in one block."""
         own = (row for row in self.answers if row["block"] == block and row["p_a"])
-        sided = ((row["item_a"], row["item_b"], float(row["p_a"])) for row in own)
-        return tuple((a, b, p) if a < b else (b, a, 1 - p) for a, b, p in sided)
+        return tuple((row["item_a"], row["item_b"], float(row["p_a"])) for row in own)
 
 
 class Visit:
@@ -94,11 +93,15 @@ class Visit:
         elif earlier:
             a, b = earlier["item_b"], earlier["item_a"]
         else:
-            pair, _ = self.experiment.chooser.after(planned.block, progress.told(planned.block))
+            pair, _ = self.ranked(progress, planned.block)
             a, b = rng.sample(pair, 2)
         return replace(
             planned, item_a=a, item_b=b, better=a if planned.better == planned.item_a else b
         )
+
+    def ranked(self, progress: Progress, block: str) -> tuple[tuple[str, str], str]:
+        """The pair to ask next in a block, and the best item so far."""
+        return self.experiment.chooser.after(self.participant, block, progress.told(block))
 
     def begin(self, progress: Progress) -> None:
         """Record the consent: its text and its day."""
