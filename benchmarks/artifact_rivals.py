@@ -27,8 +27,8 @@ Step = Callable[[Any], Any]  # from MNE epochs to cleaner ones
 def pyprep(epochs: Any) -> Any:
     """Interpolate the channels that PyPREP finds bad. Eight are too few for its RANSAC."""
     raw = mne.io.RawArray(np.hstack(list(epochs.get_data())), epochs.info)
-    finder = import_module("pyprep").NoisyChannels(raw, random_state=0)
-    finder.find_all_bads(ransac=False)
+    finder = import_module("pyprep").NoisyChannels(raw, random_state=0, ransac=False)
+    finder.find_all_bads()
     epochs.info["bads"] = finder.get_bads()[: len(epochs.ch_names) // 2]
     return epochs.interpolate_bads(origin=(0, 0, 0.04))
 
