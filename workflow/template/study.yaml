@@ -30,6 +30,20 @@
 #     Q1: {1: herding, 2: line, 3: tie}
 #   questionnaire: [Q7_1, Q7_2]
 
+# --- Answers with one row a pair, under headings or codes of their own ---
+# responses:
+#   columns: {participant: observer, choice: is_A_selected}
+#   choice_values: {1: a, 0: b}
+
+# --- Attention checks and their right answers; whoever fails one is excluded ---
+# screening:
+#   attention: {attn: 3}
+
+# --- What may change the preferences: columns of participants.csv, and of the answers ---
+# compare:
+#   between: [age]
+#   within: [criterion]
+
 # --- Trust ratings: the ends of their scale, and the questions that count in reverse ---
 # questionnaire:
 #   scale: [0, 100]

@@ -69,17 +69,18 @@ def factor_effect(
     of_person = factor[first_row]
     varies = (factor != of_person[person]).any(axis=1)
     within = bool(varies.any())
-    item, won, adjusted = _wins(answers, np.ones(len(person)) if sided is None else sided)
+    item, stratum, won, adjusted = _wins(answers, np.ones(len(person)) if sided is None else sided)
     cell = np.tile(person, 2), item
 
     def summed(values: Floats) -> sparse.csr_array:
         """(people, items)"""
         return sparse.csr_array((values, cell), shape=(len(first_row), answers.items))
 
-    scores, information = [], []
+    scores, information, columns = [], [], []
     for column in factor.T:
         column = adjusted(np.tile(_centred(column, person) if within else column, 2))
         column[np.abs(column) < NEGLIGIBLE * np.abs(factor).max()] = 0
+        columns.append(column)
         scores.append(summed(column * won))
         information.append(summed(column**2))
     rows = summed(np.full(len(item), float(not within)))
@@ -94,16 +95,20 @@ def factor_effect(
         p_value = np.nan
     elif within:
         ones = np.ones((len(first_row), 1))
-        p_value = _resampled(sparse.hstack(scores, "csr"), ones, _flips(rng, len(ones)), draws)
+        kept = 1 - _leverage(columns, cell[0], stratum)
+        flips = _flips(rng, len(ones))
+        p_value = _resampled(sparse.hstack(scores, "csr"), ones, flips, draws, kept)
     else:
         centred = of_person - of_person.mean(axis=0)
         p_value = _resampled(summed(won), centred, _permutations(rng, centred), draws)
     return Effect(p_value, int(people), within, change, se, df)
 
 
-def _wins(answers: Comparisons, sided: Floats) -> tuple[Ints, Floats, Callable[[Floats], Floats]]:
-    """Each answer twice, once for each item: the item, and its win less what the opponent and the
-    side explain. The function takes the same two out of any other column.
+def _wins(
+    answers: Comparisons, sided: Floats
+) -> tuple[Ints, Ints, Floats, Callable[[Floats], Floats]]:
+    """Each answer twice, once for each item: the item, its stratum, and its win less what the
+    opponent and the side explain. The function takes the same two out of any other column.
     """
     item = np.concatenate([answers.first, answers.second])
     opponent = np.concatenate([answers.second, answers.first])
@@ -125,7 +130,7 @@ def _wins(answers: Comparisons, sided: Floats) -> tuple[Ints, Floats, Callable[[
 
     # A rare opponent's strength is its shrunken record in its other answers.
     record, met = np.bincount(item, won)[opponent] + won, np.bincount(item)[opponent] - 1
-    return item, adjusted(won + ~frequent * record / (met + OWN_STRATUM)), adjusted
+    return item, stratum, adjusted(won + ~frequent * record / (met + OWN_STRATUM)), adjusted
 
 
 def _centred(values: Floats, groups: Ints) -> Floats:
@@ -157,6 +162,17 @@ def _slopes(
     return np.stack([slope, se, whole**2 / total(own**2 / spare)])
 
 
+def _leverage(columns: list[Floats], person: Ints, stratum: Ints) -> float:
+    """The share of the people's squared scores that fitting the strata's means has taken away.
+
+    It is zero if everyone answers each pair equally often under each value of the factor.
+    """
+    sizes = np.maximum(np.bincount(stratum), 1)
+    sums = (sparse.csr_array((column, (person, stratum))) for column in columns)
+    taken = sum(np.sum(own.data**2 / sizes[own.indices]) for own in sums)
+    return float(taken / np.sum(np.square(columns)))
+
+
 def _flips(rng: np.random.Generator, people: int) -> Callable[[int], Floats]:
     return lambda draws: np.where(rng.random((draws, 1, people)) < 0.5, -1.0, 1.0)
 
@@ -169,11 +185,16 @@ def _permutations(rng: np.random.Generator, factor: Floats) -> Callable[[int], F
 
 
 def _resampled(
-    scores: sparse.csr_array, observed: Floats, drawn: Callable[[int], Floats], draws: int
+    scores: sparse.csr_array,
+    observed: Floats,
+    drawn: Callable[[int], Floats],
+    draws: int,
+    kept: float = 1,
 ) -> float:
     """The p-value of the sum of squared, studentised scores.
 
     `scores` is (people, any), `observed` (people, columns), and `drawn(k)` (k, columns, people).
+    The draws have only the share `kept` of the true variance.
     Beyond the draws' reach, a gamma distribution is fitted to them (Winkler et al. 2016).
     """
     people, width = scores.shape
@@ -189,7 +210,7 @@ def _resampled(
         ratios = (flat @ scores) ** 2 / (flat**2 @ squares + NEGLIGIBLE)
         return np.asarray(ratios.reshape(len(weights), -1).sum(axis=1))
 
-    seen = statistic(observed.T[None])[0]
+    seen = kept * statistic(observed.T[None])[0]
     batch = max(1, 2_000_000 // (max(people, width) * observed.shape[1]))
     null = np.concatenate([statistic(drawn(min(batch, draws - n))) for n in range(0, draws, batch)])
     beyond = np.count_nonzero(null >= seen - NEGLIGIBLE)
