@@ -155,6 +155,13 @@ def test_rankings_are_broken_into_marked_pairs(tmp_path):
     assert not table["sided"].any()
 
 
+def test_no_pair_of_a_ranking_is_predicted_from_the_others():
+    ranks = np.random.default_rng(0).random((8, 5)).argsort()
+    rows = [(who, lab.ITEMS[item], ranks[who, item]) for who, item in np.ndindex(ranks.shape)]
+    group = robopref.analyse_group(pd.DataFrame(rows, columns=["participant", "item", "rank"]))
+    assert (group.population["verdict"].item(), len(group.validation)) == ("untested", 0)
+
+
 def test_the_weight_of_a_ranked_pair_is_its_share_of_the_variance():
     wins_in_rankings = np.random.default_rng(0).random((40_000, 7)).argsort()[:, 0]
     assert ranking_weight(7) == pytest.approx(6 / 4 / wins_in_rankings.var(), rel=0.02)

@@ -102,6 +102,17 @@ def test_buttons_and_eeg_are_tested_like_answers():
     assert tests["p_value"][0] < 0.01
 
 
+def test_a_condition_of_the_eegs_events_is_tested(tmp_path):
+    for who in range(2):
+        raw, events = lab.preference_session(who)
+        events = events.assign(block="x", load=np.where(events["comparison"] % 2, "low", "high"))
+        lab.put_session(tmp_path, f"0{who}", raw, events)
+    table = stages.decode(tmp_path, compare={"within": ["load"]})["preferences"]
+    tests = effect_tables(Preferences.of(table), {}, ["load"])["effects"]
+    assert {"button", "statement"} <= set(tests["feedback"])
+    assert (set(tests["design"]), set(tests["people"])) == ({"within"}, {2})
+
+
 def test_the_language_effects_in_schools():
     answers = pd.read_csv(lab.shared("studies", "schools", "responses", "students.csv"))
     people = pd.read_csv(lab.shared("files", "survey", "schools-participants.csv"))

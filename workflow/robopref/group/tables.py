@@ -54,7 +54,8 @@ def analyse_group(
         space, choice, about = lay_out(
             stimuli, name, items, personal, settings["group"], settings["seed"]
         )
-        block = Block(np.array(items, dtype=object), space, choice, about, trust, settings)
+        ranked = set(in_block.loc[in_block["weight"] < 1, "feedback"])
+        block = Block(np.array(items, dtype=object), space, choice, about, trust, settings, ranked)
         parts = block.tables(personal, names, tastes)
         return [(kind, rows.assign(block=name)) for kind, rows in parts]
 
@@ -79,6 +80,7 @@ class Block:
     about: dict[str, Any]
     trust: Mapping[str, float]
     settings: Mapping[str, Any]
+    ranked: set[str]  # the kinds of feedback that hold rankings, whose pairs give one another away
 
     def tables(
         self,
@@ -92,13 +94,16 @@ class Block:
             yield "space", pd.DataFrame(spell_out({"item": self.items, "x.": self.space}))
         people = []
         for feedback, everyone in personal.items():
-            for kind, rows in self._analyse(everyone, names[feedback], tastes[feedback]):
+            testable = feedback not in self.ranked
+            for kind, rows in self._analyse(everyone, names[feedback], tastes[feedback], testable):
                 yield kind, (rows := rows.assign(feedback=feedback))
                 people += [rows] if kind == "people" else []
         if people and self.space.size:
             yield "agreement", agreement.agreement(pd.concat(people), self.space)
 
-    def _analyse(self, personal: graphs.Graphs, names: Any, tastes: Tastes) -> Parts:
+    def _analyse(
+        self, personal: graphs.Graphs, names: Any, tastes: Tastes, testable: bool
+    ) -> Parts:
         """One kind of feedback. The graph, the tastes and the teams need no space."""
         edges, found = graphs.population_edges(personal), dict(tastes.population)
         yield "graph", population.graph_table(edges, self.items)
@@ -114,18 +119,21 @@ class Block:
             if self.space.size:
                 people = People(theirs, trust, self.items, self.space)
                 rows = rows.assign(**people.rows)
-                yield from self._placed(people, found)
+                yield from self._placed(people, found, testable)
             yield from self._teams(Teams(theirs, rows, self.items, self.about.get("bound", 0)))
         if found:
             yield "population", pd.DataFrame([spell_out(found)])
 
-    def _placed(self, people: People, found: dict[str, Any]) -> Parts:
+    def _placed(self, people: People, found: dict[str, Any], testable: bool) -> Parts:
         """The tables that need names and a space. Their summary and verdict go into `found`."""
         found |= people.summary()
         found |= people.within(found["x."], found["alpha"]) if "x." in found else {}
-        shares, verdict = validate(people.personal, self.choice, self.about["source"], self._rng())
-        found |= verdict
-        yield from {"edges": people.edges(), "validation": shares}.items()
+        yield "edges", people.edges()
+        if testable:
+            source = self.about["source"]
+            shares, verdict = validate(people.personal, self.choice, source, self._rng())
+            found |= verdict
+            yield "validation", shares
 
     def _teams(self, teams: Teams) -> Parts:
         size, rows = self.settings["group"]["team_size"], teams.people

@@ -17,7 +17,7 @@ from robopref.report.wording import every
 
 MOST_NAMES = 6
 BY_LUCK = (
-    "A flag is a doubt and no proof. The flags for sides and for chance each befall about 1 in 100 "
+    "A flag is a doubt and no proof. The flags for sides and for chance befall about 1 in 100 "
     "attentive people, and miss most careless ones who gave only a few answers."
 )
 

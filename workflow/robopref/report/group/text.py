@@ -26,7 +26,7 @@ WARNINGS = {
     ),
     verdicts.UNTESTED: (
         "the space could not be tested, which takes four items and named people with two answers "
-        "each. What is measured in it may mean nothing"
+        "each, given as pairs and not as a ranking. What is measured in it may mean nothing"
     ),
 }
 
