@@ -7,7 +7,6 @@ from robopref.io import store
 from robopref.io.atomic import write_text
 from robopref.io.results import ResultTables
 from robopref.report.page import Study, render
-from robopref.report.people.text import last_lines
 from robopref.report.results import Results
 from robopref.study.checked import CheckedStudy
 
@@ -27,4 +26,4 @@ with store.disk_cache(job.params.cache, job.params.code) as cached:
 write_text(job.output.captions, rendered.captions)
 write_text(job.output.page, rendered.page)
 also_made(rendered.figures)
-write_text(job.output.summary, last_lines(results["participants"]))
+write_text(job.output.summary, rendered.summary)

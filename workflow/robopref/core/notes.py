@@ -27,7 +27,7 @@ VERDICTS = {  # on whether a person's decoder reads the brain
     "no eyes": "could not be checked: no channel is known to show the eyes",
     "clear": "not explained by the eyes",
 }
-TOO_FEW_ITEMS = "a space needs at least three items"
+TOO_FEW_ITEMS = "a map needs at least three items"
 
 
 def too_many_artifacts(fraction: float, peak_to_peak_uv: float, limit: float) -> str:
@@ -58,17 +58,17 @@ def windows_left_out(run: str, kind: str, number: int, why: str) -> str:
 
 def items_alike(source: str) -> str:
     """For a space that was asked for, though nothing in it differs."""
-    return f"no {source} tell its items apart"
+    return f"no {source} tell the items apart"
 
 
 def fewer_dimensions(kept: int, wanted: int) -> str:
     """For a space that had to be reduced further."""
-    return f"its items support only {kept} of the {wanted} dimensions asked for"
+    return f"the items support only {kept} of the {wanted} dimensions asked for"
 
 
 def too_few_places(source: str) -> str:
     """For a space in which the programs would mean nothing."""
-    return f"its {source} space has fewer than three different places"
+    return f"the {source} space has fewer than three different places"
 
 
 def nobody_placed(reason: str) -> str:

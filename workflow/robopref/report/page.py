@@ -10,11 +10,14 @@ from typing import Any
 from robopref.core.ids import natural
 from robopref.io.store import Cached
 from robopref.report import style
-from robopref.report.exhibits import draw_exhibits, write_labelled
+from robopref.report.exhibits import Exhibit, draw_exhibits, write_labelled
 from robopref.report.folder import publish
 from robopref.report.group.viewer import viewer_data
 from robopref.report.group.words import REGIONS
-from robopref.report.outline import answers, sections
+from robopref.report.introductions import INTRODUCTIONS
+from robopref.report.listing import Listing
+from robopref.report.opening import as_text, findings
+from robopref.report.outline import Section, sections
 from robopref.report.provenance.methods import methods, references
 from robopref.report.provenance.tables import code_version
 from robopref.report.ranking.clips import winning_clips
@@ -39,10 +42,25 @@ class Study:
 
 
 @dataclass(frozen=True)
+class Filled:
+    """A section, with the figures and the tables that it turned out to have."""
+
+    section: Section
+    exhibits: list[Exhibit]
+    listings: list[Listing]
+
+    @property
+    def shown(self) -> bool:
+        """An empty one gets a line that says what it lacks."""
+        return bool(self.exhibits or self.listings) or self.section.key == "methods"
+
+
+@dataclass(frozen=True)
 class Rendered:
-    """The page, the list of its figures' captions, and those figures' files."""
+    """The page, its opening as plain text, its figures' captions, and those figures' files."""
 
     page: str
+    summary: str
     captions: str
     figures: list[Path]
 
@@ -61,7 +79,7 @@ def render(
     """
     settings = study.settings
     outline = sections(results, settings, study.checked, study.run)
-    opening = answers(results, settings)  # these two read the tables, once for all the forks
+    opening = findings(results, settings)  # these two read the tables, once for all the forks
     data = _script_data(results, settings["simulated"])
     exhibits = draw_exhibits(outline, settings["simulated"], processes, cached)
     write_labelled(exhibits, staging)
@@ -75,11 +93,10 @@ def render(
     page = template("report.html").render(
         study=study.name,
         simulated=settings["simulated"],
-        answers=opening,
+        findings=opening,
+        introductions=INTRODUCTIONS,
         favourites=other_favourites(results),
-        sections=[
-            (section, exhibits[section.title], list(section.listings)) for section in outline
-        ],
+        sections=[Filled(s, exhibits[s.title], list(s.listings)) for s in outline],
         names=names,
         clips=list(winning_clips(results)),
         data=data,
@@ -93,7 +110,7 @@ def render(
     marked = "Simulated data. " * settings["simulated"]
     captions = (f"{names[d.name]}.svg (Figure {n})\n{marked}{d.caption}\n" for n, d in drawings)
     files = [record.with_name(names[d.name] + end) for _, d in drawings for end in d.files]
-    return Rendered(page, "\n".join(captions), files)
+    return Rendered(page, as_text(opening), "\n".join(captions), files)
 
 
 def _script_data(results: Results, simulated: bool) -> dict[str, Any]:

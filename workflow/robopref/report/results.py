@@ -13,6 +13,7 @@ from robopref.core.preferences import headline
 from robopref.io.digest import digest
 from robopref.io.results import schema_of
 from robopref.report.style import FEEDBACK, labels
+from robopref.report.wording import quoted
 
 ALSO_UNANSWERED = ("ranking/ranks", "ranking/scores", "ranking/population")
 
@@ -96,9 +97,11 @@ class Results:
             return f"From {feedback}"
         return f"{labels(self.leads, 80)[block]} ({feedback})"
 
-    def heading(self, block: str) -> str:
-        """What a sentence about the block starts with, if there are several."""
-        return f"{block} ({FEEDBACK[self.leads[block]]}): " if len(self.leads) > 1 else ""
+    def within(self, block: str, sentence: str) -> str:
+        """The sentence, which first names its block if there are several."""
+        if len(self.leads) < 2:
+            return sentence
+        return f"In {quoted(block)}, {sentence[0].lower()}{sentence[1:]}"
 
     def best_decoding(self) -> pd.DataFrame:
         """The default decoder's scores for the fullest kind of EEG feedback."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 from robopref.core.errors import truncated_list
+from robopref.report.wording import Caution
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -22,6 +23,7 @@ def template(name: str) -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters |= {"base64": base64, "truncated_list": truncated_list}
+    environment.tests["caution"] = lambda sentence: isinstance(sentence, Caution)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return environment.get_template(name)
 

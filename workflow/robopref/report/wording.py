@@ -5,6 +5,28 @@ from collections.abc import Iterable
 KOLKHORST, VELLA = "Kolkhorst et al. (2019)", "Vella et al. (2022)"
 
 
+class Detail(str):
+    """A sentence of evidence. It stands at the head of its section, and not in the opening."""
+
+    __slots__ = ()
+
+
+class Caution(str):
+    """A sentence that limits a finding. It is marked, and is the last to be cut for want of room."""
+
+    __slots__ = ()
+
+
+def quoted(name: object) -> str:
+    """A user's name for something, set off from our own words."""
+    return f"“{name}”"
+
+
+def people(number: float) -> str:
+    """As in "1 person" and "2 people"."""
+    return "1 person" if number == 1 else f"{number:,.0f} people"
+
+
 def every(things: Iterable[object]) -> str:
     """All of them, as in "a, b and c"."""
     *first, last = map(str, things)

@@ -1,10 +1,14 @@
 """The group analysis, in tables."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import pandas as pd
 
-from robopref.report.group.words import PREDICTORS, VERDICTS, with_estimates
+from robopref.core.errors import truncated_list
+from robopref.core.methods import SWARM_PAPER
+from robopref.report.group.space import mapped
+from robopref.report.group.words import PREDICTORS, REGIONS, VERDICTS, with_estimates
 from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
 
@@ -12,16 +16,22 @@ KEYS = {"block": "Block", "feedback": "Feedback"}
 
 
 def group_tables(results: Results) -> Iterator[Listing]:
-    """Cohesion, and behind it the teams, the spaces and each person."""
+    """What needs no map: agreement, the teams and each person."""
+    yield from agreement_tables(results)
+    yield from folded(chain(team_tables(results), people_tables(results)))
+
+
+def map_tables(results: Results) -> Iterator[Listing]:
+    """Cohesion on each block's map, and behind it the maps and the people on them."""
     yield from cohesion_tables(results)
-    for tables in (team_tables, space_tables, paper_tables, people_tables):
+    for tables in (space_tables, paper_tables, place_tables):
         yield from folded(tables(results))
 
 
 def space_tables(results: Results) -> Iterator[Listing]:
     """Each block's space, and how well it predicts."""
     yield from listing(
-        "The space of each block",
+        "The map of each block",
         "group/blocks.tsv",
         results["group/blocks"],
         block="Block",
@@ -33,36 +43,45 @@ def space_tables(results: Results) -> Iterator[Listing]:
     )
     shares = with_estimates(results["group/validation"], share=".0%", lead="+.0%")
     yield from listing(
-        "Held-out answers, with 95% intervals",
+        "Withheld answers, with 95% intervals",
         "group/validation.tsv",
         shares.replace({"predictor": PREDICTORS}),
         **KEYS,
         predictor="Predicted by",
         answers="Answers|,.0f",
         share="Right|s",
-        lead="Lead of the space in use|s",
+        lead="Lead of the map in use|s",
+    )
+
+
+def agreement_tables(results: Results) -> Iterator[Listing]:
+    """How alike people answer in each block, by its leading feedback."""
+    yield from listing(
+        "How alike people answer, with 95% intervals",
+        "group/population.tsv",
+        with_estimates(results.leading("group/population").dropna(subset="people"), agreement=".0%"),
+        block="Block",
+        people="People|,.0f",
+        agreement="Two people agree|s",
+        repeatability="One repeats their answer|.0%",
+        p_differ_adjusted="Do tastes differ? Adjusted p|.2g",
+        teams="Teams|.0f",
+        outliers="People who stand apart|.0f",
     )
 
 
 def cohesion_tables(results: Results) -> Iterator[Listing]:
-    """Each block's cohesion, from its leading feedback."""
-    table, file = results.leading("group/population"), "group/population.tsv"
-    worded = with_estimates(table, agreement=".0%", alpha=".2f", spread=".2f", trust_rho=".2f")
+    """Each block's cohesion on its map."""
+    worded = with_estimates(mapped(results), alpha=".2f", spread=".2f", trust_rho=".2f")
     yield from listing(
-        "Cohesion, with 95% intervals",
-        file,
+        "How widely ideal points scatter, with 95% intervals",
+        "group/population.tsv",
         worded.replace({"verdict": VERDICTS}),
         block="Block",
-        people="People|,.0f",
-        agreement="Two people agree|s",
-        repeatability="One repeats themselves|.0%",
-        p_differ="Tastes differ, p|.2g",
-        teams="Teams|.0f",
-        outliers="Outliers|.0f",
-        verdict="The space",
+        verdict="The map",
         alpha="α|s",
         spread="Spread|s",
-        trust_rho="ρ with trust|s",
+        trust_rho="Distinctiveness with trust, ρ|s",
     )
 
 
@@ -71,7 +90,7 @@ def paper_tables(results: Results) -> Iterator[Listing]:
     table, file = results["group/population"].query("verdict != ''"), "group/population.tsv"
     in_alphas = table["centre_gap"] / table["alpha"].where(table["alpha"] > 0)
     yield from listing(
-        "The mean against the population's Chebyshev centre (swarm paper, Table I)",
+        f"The mean against the majority's Chebyshev centre (as Table I of {SWARM_PAPER})",
         file,
         table.assign(mean=_points(table, "x"), centre=_points(table, "centre_x"), ratio=in_alphas),
         **KEYS,
@@ -84,7 +103,7 @@ def paper_tables(results: Results) -> Iterator[Listing]:
         sharing="People at the reference|,.0f",
     )
     yield from listing(
-        "Centres within α and 2α of the mean (swarm paper, Table II)",
+        f"Ideal points within α and 2α of the mean (as Table II of {SWARM_PAPER})",
         file,
         table.dropna(subset="within_alpha"),
         **KEYS,
@@ -103,18 +122,16 @@ def team_tables(results: Results) -> Iterator[Listing]:
     yield from listing(
         "Teams",
         "group/teams.tsv",
-        teams.assign(centre=_points(teams, "x")),
+        _with_few_ties(teams),
         block="Block",
         team="Team|.0f",
         people="People|,.0f",
-        centre="Centre|s",
-        deviation="Deviation|.2f",
         **taste,
     )
     yield from listing(
         "The most cohesive team",
         "group/proposal.tsv",
-        results.leading("group/proposal"),
+        _with_few_ties(results.leading("group/proposal")),
         block="Block",
         people="People|,.0f",
         likeness="Likeness|.2f",
@@ -123,11 +140,11 @@ def team_tables(results: Results) -> Iterator[Listing]:
     )
 
 
-def people_tables(results: Results) -> Iterator[Listing]:
-    """EEG against buttons, and each person."""
+def place_tables(results: Results) -> Iterator[Listing]:
+    """EEG against buttons, and each person's place."""
     patterns = {"same_order": ".0%", "same_order_others": ".0%", "gap": ".2f", "gap_others": ".2f"}
     yield from listing(
-        "Centres from EEG against centres from buttons, with 95% intervals",
+        "Ideal points from EEG against those from buttons, with 95% intervals",
         "group/agreement_summary.tsv",
         with_estimates(results["group/agreement_summary"], **patterns),
         feedback="Feedback",
@@ -137,6 +154,23 @@ def people_tables(results: Results) -> Iterator[Listing]:
         gap="Distance|s",
         gap_others="To others' buttons|s",
     )
+    people = results.leading("group/people").dropna(subset="distinctiveness")
+    yield from listing(
+        "Each person on the map, from the most distinctive",
+        "group/people.tsv",
+        people.sort_values("distinctiveness", ascending=False).replace({"region": REGIONS}),
+        participant="Participant",
+        block="Block",
+        distinctiveness="Distinctiveness|.2f",
+        region="Region",
+        radius="Radius of its largest circle|.2f",
+        violation="Contradiction|.2f",
+        cycles="Cycles in their answers|.0f",
+    )
+
+
+def people_tables(results: Results) -> Iterator[Listing]:
+    """Each person's agreement with the others, and their trust."""
     people = results.leading("group/people")
     yield from listing(
         "Each person, from those who agree least with the others",
@@ -147,12 +181,7 @@ def people_tables(results: Results) -> Iterator[Listing]:
         participant="Participant",
         block="Block",
         agreement="Agrees with the others|.0%",
-        outlier="Outlier",
-        region="Region",
-        distinctiveness="Distinctiveness|.2f",
-        radius="Radius|.2f",
-        violation="Violation|.2f",
-        cycles="Cycles|.0f",
+        outlier="Stands apart",
         team="Team|.0f",
         trust="Trust|.0f",
     )
@@ -165,6 +194,10 @@ def people_tables(results: Results) -> Iterator[Listing]:
         answered="Answered|,",
         unanswered="Unanswered|,",
     )
+
+
+def _with_few_ties(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(item=[truncated_list(i.split(" = "), 3, " = ") for i in table["item"]])
 
 
 def _points(table: pd.DataFrame, name: str) -> list[str]:

@@ -8,25 +8,26 @@ from robopref.group import verdicts
 from robopref.report.group.space import drawn_blocks, mapped
 from robopref.report.group.words import PREDICTORS, span
 from robopref.report.results import Results
+from robopref.report.wording import quoted
 
 MOST_IN_FULL = 4  # blocks whose failed test is spelt out
 WARNINGS = {
     verdicts.NOTHING: (
-        "the space explains nothing that held-out answers can show, since shuffled item positions "
-        "predict them about as well. Its centres, distinctiveness, α and spread are not "
-        "findings; the preference graphs, agreement, outliers and teams do not depend on it"
+        "the map predicts withheld answers no better than a shuffled one, so draw no conclusions "
+        "from its ideal points, distinctiveness, α or spread. The rankings, agreement, outliers "
+        "and teams do not depend on it"
     ),
     verdicts.WEAK: (
-        "the space is only weakly supported. It beats the average shuffle of the items' positions, "
-        "but not every one"
+        "the map is only weakly supported: it predicts withheld answers better than the average "
+        "shuffled map, but not better than every one"
     ),
     verdicts.SHARED: (
-        "the space fits what people share, but their own centres predict no better than the "
-        "population's ranking, so it does not show how people differ"
+        "the map fits what people share, but it does not show how they differ: their own ideal "
+        "points predict no better than one ranking for everyone"
     ),
     verdicts.UNTESTED: (
-        "the space could not be tested, which takes four items and named people with two answers "
-        "each, given as pairs and not as a ranking. What is measured in it may mean nothing"
+        "the map could not be tested, which takes four items and named people with two answers "
+        "each, given as pairs and not as a ranking. What is measured on it may mean nothing"
     ),
 }
 
@@ -37,18 +38,18 @@ def caveats(results: Results) -> Iterator[str]:
     for verdict, warning in WARNINGS.items():
         if blocks := list(population.loc[population["verdict"] == verdict, "block"]):
             in_full = verdict == verdicts.NOTHING and len(blocks) <= MOST_IN_FULL
-            scores = [f" {results.heading(b)}{_scores(results, b)}" for b in blocks if in_full]
+            scores = [f" {results.within(b, _scores(results, b))}" for b in blocks if in_full]
             yield _about(results, blocks, warning) + "".join(scores)
     shares = results.leading("group/validation")
     better = shares[(shares["predictor"] == verdicts.LEARNT) & (shares["lead_high"] < 0)]
     if len(better):
-        advice = "a space learnt from the answers alone predicts clearly better"
+        advice = "a map made from the answers alone predicts clearly better"
         yield _about(results, better["block"], advice)
     if undrawn := len(population) - len(drawn_blocks(results)):
-        yield f"Only the best-supported blocks are mapped; the tables hold {undrawn} more."
+        yield f"Only the best-supported maps are drawn; the tables hold {undrawn} more."
     if len(learnt := spaces[spaces["learnt_from"] != ""]):
         fitted = (
-            "the space is learnt from these same answers, and α and the spread take it as given"
+            "the map is fitted to these same answers, which the intervals do not allow for"
         )
         yield _about(results, learnt["block"], fitted)
     for note, names in spaces.groupby("note", sort=False)["block"]:
@@ -59,7 +60,7 @@ def caveats(results: Results) -> Iterator[str]:
 def _about(results: Results, blocks: Any, text: str) -> str:
     """A sentence, which names its blocks if the study has several."""
     return (
-        f"{truncated_list(blocks, 4)}: {text}."
+        f"In {truncated_list(map(quoted, blocks), 4)}, {text}."
         if len(results.leads) > 1
         else f"{text[0].upper()}{text[1:]}."
     )
@@ -71,6 +72,6 @@ def _scores(results: Results, block: str) -> str:
     rest = ", ".join(f"{row.share:.0%} for {PREDICTORS[row.predictor]}" for row in others)
     interval = f" (95% interval {ends})" if (ends := span(used, "share", ".0%")) else ""
     return (
-        f"{PREDICTORS[used.predictor].capitalize()} predict {used.share:.0%}{interval} of "
-        f"{count(int(used.answers), 'held-out answer')}, against {rest}."
+        f"{PREDICTORS[used.predictor].capitalize()} predicts {used.share:.0%}{interval} of "
+        f"{count(int(used.answers), 'withheld answer')}, against {rest}."
     )

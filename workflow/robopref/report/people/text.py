@@ -9,6 +9,7 @@ from robopref.core.notes import VERDICTS
 from robopref.core.status import EXCLUDED, FAILED, INCLUDED
 from robopref.report.listing import Listing, listing
 from robopref.report.results import Results
+from robopref.report.wording import Caution
 
 MOST_NAMES, MOST_REASONS = 6, 2
 
@@ -17,6 +18,10 @@ def who_took_part(results: Results, limits: Mapping[str, float]) -> Iterator[str
     """How many are included, and who is not and why."""
     table = _everyone(results)
     yield _headcount(table)
+    yield from map(Caution, _left_out(results, table, limits))
+
+
+def _left_out(results: Results, table: pd.DataFrame, limits: Mapping[str, float]) -> Iterator[str]:
     excluded = table[table["status"] == EXCLUDED]
     by_the_lab = excluded[~excluded["reason"].str.startswith("artifacts")]
     for reason, people in list(by_the_lab.groupby("reason")["participant"])[:MOST_NAMES]:
@@ -24,8 +29,9 @@ def who_took_part(results: Results, limits: Mapping[str, float]) -> Iterator[str
     if len(excluded := excluded.drop(by_the_lab.index)):
         shares = (f"{row.participant} ({row.bad_fraction:.0%})" for row in excluded.itertuples())
         yield (
-            f"Excluded, as more than {100 * limits['max_bad_fraction']:g}% of their EEG windows "
-            f"exceed {limits['peak_to_peak_uv']:g} µV: {truncated_list(shares, MOST_NAMES)}."
+            f"Excluded for noisy EEG, as more than {100 * limits['max_bad_fraction']:g}% of their "
+            f"trials swing by over {limits['peak_to_peak_uv']:g} µV: "
+            f"{truncated_list(shares, MOST_NAMES)}."
         )
     checks = results["decoding/checks"]
     if len(undecoded := checks.loc[checks["verdict"] == VERDICTS["undecoded"], "participant"]):
@@ -33,20 +39,11 @@ def who_took_part(results: Results, limits: Mapping[str, float]) -> Iterator[str
             "Not decoded, as too few of their EEG trials are usable and labelled: "
             f"{truncated_list(undecoded, MOST_NAMES)}. Their buttons and answers are kept."
         )
-    if len(failed := table[table["status"] == FAILED]) > MOST_REASONS:
-        names = truncated_list(failed["participant"], MOST_NAMES)
-        yield f"Left out until their files are mended, as the table below says: {names}."
-    else:
-        for row in failed.itertuples():
-            yield f"{row.participant} is left out until their files are mended. {row.reason}"
-
-
-def last_lines(participants: pd.DataFrame) -> str:
-    """What the terminal shows at the end of a run."""
-    left_out = participants[participants["status"] != INCLUDED]
-    lines = [f"  {row.participant} {row.status}: {row.reason}" for row in left_out.itertuples()]
-    rest = [f"  and {len(lines) - 20:,} more: see participants.tsv"] if len(lines) > 20 else []
-    return "\n".join([_headcount(participants), *lines[:20], *rest])
+    failed = table[table["status"] == FAILED]
+    for row in failed.head(MOST_REASONS).itertuples():
+        yield f"{row.participant} is left out until their files are mended. {row.reason}"
+    if len(others := failed["participant"][MOST_REASONS:]):
+        yield f"Likewise left out: {truncated_list(others, MOST_NAMES)}; participants.tsv gives the reasons."
 
 
 def participant_tables(results: Results, notes: Sequence[str]) -> Iterator[Listing]:
@@ -69,7 +66,7 @@ def participant_tables(results: Results, notes: Sequence[str]) -> Iterator[Listi
         channels="Channels|.0f",
         statements="Statements|.0f",
         observations="Videos seen|.0f",
-        bad_fraction="Bad windows|.0%",
+        bad_fraction="Windows with a large swing|.0%",
         bad_fraction_after="After repair|.0%",
         noisy_channels="Noisy channels",
         agree_kept="Agreed, kept|.0f",

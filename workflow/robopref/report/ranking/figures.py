@@ -36,8 +36,8 @@ def preference_figures(results: Results, block: str) -> Iterator[Picture]:
         axes.set(title=title, yticks=[], ylim=(len(items) - 0.5, -0.5))
         return axes
 
-    draw_graph(panel(1.5, 1.7, "Preference graph"), edges, items)
-    worth = panel(3.45, 5.9 if standings is None else 1.8, "Population")
+    draw_graph(panel(1.5, 1.7, "Majorities"), edges, items)
+    worth = panel(3.45, 5.9 if standings is None else 1.8, "The group's score")
     worth.axvline(0, color=style.GREY, lw=0.6)
     worth.hlines(range(len(items)), scores["low"], scores["high"], style.BLUE)
     worth.plot(
@@ -45,28 +45,29 @@ def preference_figures(results: Results, block: str) -> Iterator[Picture]:
     )
     for row in np.flatnonzero(np.diff(scores["set"].fillna(0))):
         worth.axhline(row + 0.5, color=style.INK, lw=0.6, ls=":")
-    worth.set_xlabel("log-worth")
+    worth.set_xlabel("score (log-odds)")
     worth.locator_params(axis="x", nbins=4)
     data = {"graph": edges[["item_a", "item_b", "n", "p"]], "population": scores}
     caption = (
-        "An arrow leaves the item that most people prefer, and is thicker for a larger majority; "
-        "orange ones run against the overall order, and grey lines are even splits. The "
-        "population's Bradley-Terry scores have 95% intervals: an item that is ahead by one is "
-        "preferred 73% of the time."
+        "Which items does the group prefer? The items run from the leader down. An arrow points "
+        "away from the item that most people prefer, and is thicker for a larger majority; orange "
+        "arrows run against the overall order, and grey lines are even splits. The group's scores "
+        "(Bradley and Terry, 1952) have 95% intervals, and an item that is one point ahead of "
+        "another is chosen 73% of the time."
     )
     caption += " Dotted lines part sets of items that were never compared, and have no order." * (
         not linked
     )
     if standings is not None:
         ranks, standings = results.by_block("ranking/ranks")[block], standings.reindex(items)
-        data["best"] = _draw_chances(panel(5.55, 1.3, "Chance of best"), standings["p_best"])
+        data["best"] = _draw_chances(panel(5.55, 1.3, "Best for a person"), standings["p_best"])
         data["ranks"] = _draw_ranks(
             panel(7.1, 2.4, "Each person's estimated rank"), ranks, standings
         )
         caption += (
-            " The last two panels are estimates from the Bayesian ranker, which may borrow from "
-            "other people: the chance that an item is a person's best, and the ranks that they "
-            "would give it."
+            " The last two panels are estimates for single people, which may draw on the others' "
+            "answers: the chance that an item is the best for a person picked at random, and the "
+            "ranks that people would give it."
         )
     caption += f" Only {MOST_ITEMS} of the {len(every):,} items are drawn." * (
         len(every) > MOST_ITEMS
@@ -77,7 +78,7 @@ def preference_figures(results: Results, block: str) -> Iterator[Picture]:
 def _draw_chances(axes: Axes, chances: pd.Series) -> pd.DataFrame:
     bars = axes.barh(range(len(chances)), chances.fillna(0), 0.6, color=style.BLUE)
     axes.bar_label(bars, [f"{p:.0%}" * (p >= 0.005) for p in chances], size=7.5, padding=2)
-    axes.set(xlabel="probability", xlim=(0, 1.3), xticks=[0, 1])
+    axes.set(xlabel="chance", xlim=(0, 1.3), xticks=[0, 1])
     axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
     return chances.reset_index()
 
@@ -91,6 +92,7 @@ def _draw_ranks(axes: Axes, ranks: pd.DataFrame, standings: pd.DataFrame) -> pd.
         names = list(style.labels(grid, 8).values())
     else:
         grid = standings.filter(regex=r"^rank\d+$").dropna(axis=1, how="all")
+        grid = grid.iloc[:, : ranks["item"].nunique()]
         names = [name.removeprefix("rank") for name in grid]
         grid = grid.set_axis(pd.Index(names, name="rank"), axis=1)
         shade, pattern, label = grid / grid.max(axis=None), "{:.0%}", "share"
@@ -135,7 +137,9 @@ def care_figures(results: Results) -> Iterator[Picture]:
     axes.set(xlabel="mean importance (0 to 1)", xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5))
     style.shared_legend(figure)
     caption = (
-        "What people care about: each feature's share in explaining a person's ranking, averaged "
-        "over people and blocks. Short bars mean that no one feature stands out."
+        "Which features explain people's own rankings? A longer bar is a larger share in "
+        "explaining a ranking, averaged over people and blocks, and its colours say whether "
+        "people want more or less of the feature. If all bars are short, no one feature stands "
+        "out."
     )
     yield Picture("cares", figure, caption, shares.reset_index())

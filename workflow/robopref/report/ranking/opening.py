@@ -1,18 +1,17 @@
 """What is preferred, in the sentences of the report's opening."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from robopref.core.errors import count
 from robopref.ranking import names
 from robopref.report.results import Results
-from robopref.report.style import FEEDBACK
-from robopref.report.wording import every, p_value
+from robopref.report.wording import Caution, Detail, every, p_value, people, quoted
 
 MOST_COUNTED = 3  # items whose backers are counted
 TALLIES = {
     names.CLEAR: "a clear favourite in",
-    names.OPEN: "a partial order without a single favourite in",
+    names.OPEN: "a clear order for some pairs, but no single favourite, in",
     names.NONE: "no clear preference in",
     names.TIE: "a tie in",
     names.SEPARATE: "no one order of the items in",
@@ -23,24 +22,19 @@ def what_is_preferred(results: Results) -> Iterator[str]:
     """The largest block in full, then the other blocks together. `other_favourites` lists them."""
     if not (blocks := list(results.leading("ranking/favourites").itertuples())):
         return
-    yield results.heading(blocks[0].block) + _conclusion(blocks[0])
-    if counted := _own_answers(results, blocks[0]):
-        yield counted
-    yield from _side(blocks[0])
-    if others := [row.verdict for row in blocks[1:]]:
-        tally = [f"{words} {others.count(key)}" for key, words in TALLIES.items() if key in others]
-        if len(tally) > 1:
-            yield f"Of the {len(others)} other blocks, there is {every(tally)}."
-        else:
-            each = "any" if TALLIES[others[0]].startswith("no ") else "each"
-            which = f"{each} of the {len(others)} other blocks"
-            yield f"There is {TALLIES[others[0]]} {which if others[1:] else 'the other block'}."
-        if small := sum(row.people < row.fewest_people for row in blocks[1:]):
-            yield f"In {small} of those, too few people took part for any preference to be clear."
+    largest = blocks[0]
+    yield results.within(largest.block, _conclusion(largest))
+    yield from map(Caution, _limits(largest))
+    for evidence in _evidence(largest):
+        yield Detail(results.within(largest.block, evidence))
+    yield from _own_answers(results, largest)
+    yield from map(Caution, _side(largest))
+    yield from _other_blocks(blocks[1:])
     for row in results.rows("ranking/favourites", block=names.POOLED).itertuples():
         if list(results.leads.values()).count(row.feedback) > 1 and row.verdict != names.SEPARATE:
-            heading = f"Pooled over the blocks that share items ({FEEDBACK[row.feedback]})"
-            yield f"{heading}: {_conclusion(row)}"
+            text = _conclusion(row)
+            text = f"Over all blocks that share items, {text[0].lower()}{text[1:]}"
+            yield text if row.verdict in (names.CLEAR, names.OPEN) else Detail(text)
 
 
 def other_favourites(results: Results) -> list[tuple[str, str, str]]:
@@ -49,9 +43,9 @@ def other_favourites(results: Results) -> list[tuple[str, str, str]]:
         (
             row.block,
             row.item,
-            "all others"
+            "clearly preferred to all others"
             if row.verdict == names.CLEAR
-            else f"{row.beats} of {row.items - 1} others",
+            else f"clearly preferred to {row.beats} of the {row.items - 1} others",
         )
         for row in results.leading("ranking/favourites").iloc[1:].itertuples()
         if row.verdict in (names.CLEAR, names.OPEN)
@@ -59,67 +53,87 @@ def other_favourites(results: Results) -> list[tuple[str, str, str]]:
 
 
 def _conclusion(row: Any) -> str:
+    item, rival = quoted(row.item), quoted(row.rival)
+    match row.verdict, row.items:
+        case names.SEPARATE, _:
+            return (
+                f"There is no overall favourite, because the {row.items:,} items fall into "
+                f"{row.sets:,} separate sets that were never compared with each other."
+            )
+        case names.CLEAR, 2:
+            return f"{item} is the favourite: it is chosen over {rival} {_share(row)}."
+        case names.CLEAR, _:
+            return (
+                f"{item} is the favourite: it is clearly preferred to every other item, and is "
+                f"chosen over its closest rival, {rival}, {_share(row)}."
+            )
+        case names.OPEN, _:
+            return (
+                f"There is no single favourite: {item} is clearly preferred to {row.beats:,} of "
+                f"the other {row.items - 1:,} items, but not to {rival}."
+            )
+        case names.TIE, _:
+            return "There is no favourite: the items tie, with every pair split evenly."
+        case _, 2:
+            return (
+                f"There is no clear favourite: {item} is chosen over {rival} {_share(row)}, "
+                "which could be chance."
+            )
+    return "There is no favourite: no item is clearly preferred to any other."
+
+
+def _share(row: Any) -> str:
+    return f"{'an estimated ' * (row.basis == 'model')}{row.p_a:.0%} of the time"
+
+
+def _evidence(row: Any) -> Iterator[str]:
+    """The leader against its closest rival, unless only chance has picked that pair."""
+    if row.clear_pairs or (row.items == 2 and row.verdict != names.TIE):
+        adjusted = f", adjusted for {row.pairs:,} pairs" * (row.pairs > 1)
+        yield (
+            f"{quoted(row.item)} is chosen over {quoted(row.rival)} {_share(row)} (95% interval "
+            f"{row.low:.0%} to {row.high:.0%}; {p_value(row.p_adjusted)}{adjusted})."
+        )
+
+
+def _limits(row: Any) -> Iterator[str]:
     if row.verdict == names.SEPARATE:
-        within = f"no pair shows a clear preference.{_too_few(row)}"
-        if row.clear_pairs:
-            clear = f"{row.clear_pairs:,} of {count(row.pairs, 'pair')}"
-            within = f"there is a clear preference in {clear}, as where {_contrast(row)}."
-        return (
-            f"These answers alone put the {row.items:,} items in no one order: they fall into "
-            f"{row.sets:,} separate sets that were never compared with each other. Within the "
-            f"sets, {within}"
-        )
-    if row.verdict == names.CLEAR and row.items == 2:
-        return f"There is a clear favourite: {_contrast(row)}."
-    if row.verdict == names.CLEAR:
-        return (
-            f"{row.item} is the favourite, clearly preferred to each of the other "
-            f"{row.items - 1:,} items. Its closest rival is {row.rival}: {_contrast(row)}."
-        )
-    if row.verdict == names.OPEN:
-        return (
-            f"There is no single favourite. {row.item} is clearly preferred to {row.beats:,} of "
-            f"the other {row.items - 1:,} items, but not to {row.rival}: {_contrast(row)}."
-        )
-    if row.verdict == names.TIE:
-        return "There is no favourite: the items tie, with every pair split evenly."
-    if row.items == 2:
-        return f"There is no clear favourite: {_contrast(row)}.{_too_few(row)}"
-    return f"There is no favourite: no item is clearly preferred to any other.{_too_few(row)}"
+        clear = f"{row.clear_pairs:,}" if row.clear_pairs else "none"
+        yield f"Within the sets, there is a clear preference in {clear} of the {row.pairs:,} pairs."
+    if not row.clear_pairs and row.verdict != names.TIE and row.people < row.fewest_people:
+        pairs = f"with {row.pairs:,} pairs to test, " * (row.pairs > 1)
+        yield f"Too few took part to show one: {pairs}it takes {row.fewest_people} people or more."
 
 
-def _contrast(row: Any) -> str:
-    test = f"95% interval {row.low:.0%} to {row.high:.0%}; {p_value(row.p_adjusted)}"
-    test += f", adjusted for {row.pairs:,} pairs" * (row.pairs > 1)
-    if row.p_a == 0.5:
-        return f"{row.item} and {row.rival} tie at 50% each ({test})"
-    share = f"{'an estimated ' * (row.basis == 'model')}{row.p_a:.0%}"
-    return f"{row.item} is chosen over {row.rival} {share} of the time ({test})"
+def _other_blocks(rows: Sequence[Any]) -> Iterator[str]:
+    if not (others := [row.verdict for row in rows]):
+        return
+    tally = [f"{words} {others.count(key)}" for key, words in TALLIES.items() if key in others]
+    if len(tally) > 1:
+        text = f"Of the {len(others)} other blocks, there is {every(tally)}."
+    else:
+        each = "any" if TALLIES[others[0]].startswith("no ") else "each"
+        which = f"{each} of the {len(others)} other blocks" if others[1:] else "the other block"
+        text = f"There is {TALLIES[others[0]]} {which}."
+    if small := sum(row.people < row.fewest_people for row in rows):
+        where = "There" if small == len(rows) else f"In {small} of them"
+        text += f" {where}, too few people took part for any preference to be clear."
+    yield text
 
 
-def _too_few(row: Any) -> str:
-    if row.people >= row.fewest_people:
-        return ""
-    pairs = f"with {row.pairs:,} pairs to test, " * (row.pairs > 1)
-    return f" Too few took part to show one: {pairs}it takes {row.fewest_people} people or more."
-
-
-def _own_answers(results: Results, row: Any) -> str:
+def _own_answers(results: Results, row: Any) -> Iterator[str]:
     """Left out where it would crown an item that only chance has put ahead."""
     standings = results.by_block("ranking/standings").get(row.block)
     by_chance = row.verdict == names.NONE and row.people >= row.fewest_people
     if standings is None or by_chance or row.verdict in (names.TIE, names.SEPARATE):
-        return ""
+        return
     backed = standings[standings["first_for"] > 0].nlargest(MOST_COUNTED, "first_for")
-    counts = [f"{own.item} for {own.first_for:,}" for own in backed.itertuples()]
-    if not counts:
-        return ""
-    people = standings["people"].iloc[0]
-    rest = people - backed["first_for"].sum()
-    return (
-        f"Counting only each person's own answers, the item that wins most is {every(counts)} of "
-        f"the {count(people, 'participant')}"
-    ) + (f"; for the other {rest:,} it is another item, or several tie." if rest else ".")
+    if backed.empty:
+        return
+    first, *later = backed.itertuples()
+    counts = [f"{quoted(first.item)} comes first for {first.first_for:,} of {people(first.people)}"]
+    counts += [f"{quoted(own.item)} for {own.first_for:,}" for own in later]
+    yield f"By each person's own answers, {every(counts)}."
 
 
 def _side(row: Any) -> Iterator[str]:
@@ -130,6 +144,6 @@ def _side(row: Any) -> Iterator[str]:
         )
     if row.side_bias:
         yield (
-            f"There is a side bias: the order of a pair changes its answers "
-            f"({p_value(row.side_p_value)}). The figures above allow for it."
+            "There is a side bias: the order in which a pair is shown changes the answers "
+            f"({p_value(row.side_p_value)}). These results allow for it."
         )

@@ -35,11 +35,12 @@ def regret_figures(results: Results) -> Iterator[Picture]:
     axes.set(ylabel=f"mean {regret_label(results)}", ylim=0)
     style.shared_legend(axes.figure.figure)
     caption = (
-        "Regret: how much further from the target the top-ranked item lies than the best "
-        "candidate. Lower is better; whiskers are one standard error across participants."
+        "Which ranker comes nearest the target? The one with the shortest bar. Regret is how much "
+        "further from the target the top-ranked item lies than the best candidate does. Whiskers "
+        "are one standard error across participants."
     )
     if results["ranking/explanations"]["p_others"].any():
-        caption += " Bayes alone also learns from the other participants (ranking.borrow)."
+        caption += " Only Bayes also learns from the other participants."
     yield Picture("regret", axes.figure.figure, caption, summary.reset_index())
 
 

@@ -18,7 +18,7 @@ VERDICTS = {
     TIE: "a tie",
     SEPARATE: "separate sets of items",
 }
-CONTRASTS = {"direct": "this pair's answers", "model": "all answers, by Bradley-Terry"}
+CONTRASTS = {"direct": "this pair", "model": "all answers"}
 CLEARLY = 0.5  # the importance from which a feature is named
 
 
@@ -42,8 +42,8 @@ def favourite_tables(results: Results) -> Iterator[Listing]:
         item="Leading item",
         beats="Items that it clearly beats|,.0f",
         people="People|,",
-        first_for="Wins most in the own answers of|,.0f",
-        p_best="Chance of best|.0%",
+        first_for="People whose answers put it first|,.0f",
+        p_best="Best for a person, chance|.0%",
     )
 
 
