@@ -10,8 +10,8 @@ from group_cohorts import simulate
 from reports import written
 from robopref.report.group import text as group_text
 from robopref.report.group.checks import agreement_figures, held_out_figures
-from robopref.report.group.listings import group_tables
-from robopref.report.group.opening import how_cohesive, who_differs
+from robopref.report.group.listings import group_tables, map_tables
+from robopref.report.group.opening import how_cohesive, on_the_map, who_differs
 from robopref.report.group.people import centre_figures, team_figures
 from robopref.report.group.polytopes import polytope_figures
 from robopref.report.group.slabs import slab_figures
@@ -51,9 +51,10 @@ def report_of(tables, folder):
     ranked = ranked.merge(level, "cross")
     named = {f"group/{name}": table for name, table in tables.items()}
     results = written(named | {"ranking/population": ranked}, folder)
-    headline = " ".join([*who_differs(results), *how_cohesive(results)])
+    headline = " ".join([*who_differs(results), *how_cohesive(results), *on_the_map(results)])
     caveats = " ".join(group_text.caveats(results))
-    cells = [cell for one in group_tables(results) for row in one.rows for cell in row]
+    listings = [*group_tables(results), *map_tables(results)]
+    cells = [cell for listing in listings for row in listing.rows for cell in row]
     assert not re.search(r"\b(nan|inf)\b", " ".join([headline, caveats, *cells]))
     pictures = [*held_out_figures(results), *agreement_figures(results)]
     for block in drawn_blocks(results):
@@ -132,7 +133,7 @@ def test_teams_prefer_what_is_near_them_and_the_proposal_is_from_one(tmp_path):
         assert [row.x1, row.x2] == pytest.approx(centre, abs=0.3)
         assert row.item == cohort.items[np.linalg.norm(cohort.space - centre, axis=1).argmin()]
     headline, caveats, pictures = report_of(tables, tmp_path)
-    assert "They form 2 teams" in headline
+    assert "fall into 2 teams" in headline
     assert "95% interval" in headline
     assert not caveats
     assert "teams" in pictures
@@ -142,9 +143,8 @@ def test_a_space_that_explains_nothing_gives_no_finding(tmp_path):
     cohort = simulate(0, 30, 8, asked=14, flipped=0.05)
     tables = cohort.analyse(features=simulate(1, 1, 8).space, space="features")
     headline, caveats, _ = report_of(tables, tmp_path)
-    assert "explains nothing" in headline
     assert not re.search("ideal points", headline)
-    assert "explains nothing" in caveats
+    assert "no better than a shuffled one" in caveats
     assert "from the answers alone predicts clearly better" in caveats
 
 

@@ -74,7 +74,7 @@ def test_new_items_are_predicted_only_as_far_as_their_features_tell(tmp_path):
     assert accuracy["untold"]["items"][["reward", "feature_logistic"]].max() < 0.65
 
     text, results = said(ranking, tmp_path, ["rewards", "weights", "validation"])
-    assert "No single feature is sure to matter." in text
+    assert "No single feature of the items is sure to matter." in text
     assert f"predicts {accuracy['untold']['items', 'reward']:.0%} of the answers" in text
     assert (
         len([*weight_figures(results), *validation_figures(results), *reward_tables(results)]) == 5

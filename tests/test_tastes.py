@@ -82,16 +82,17 @@ def test_people_differ_on_pairs_that_share_no_item():
 OPENINGS = {
     "a minority": (
         ["abcde"] * 30 + ["bacde"] * 13,
-        "a is the favourite.*70% of the time.*a for 30 and b for 13 of the 43",
+        "43 people compared 5 items.*430 comparisons.*“a” is the favourite.*70% of the time"
+        ".*“a” comes first for 30 of 43 people and “b” for 13",
     ),
-    "no lead": (["ab"] * 25 + ["ba"] * 15, "no clear favourite.*p = 0.154.*No test can tell"),
+    "no lead": (["ab"] * 25 + ["ba"] * 15, "no clear favourite.*too few answers.*</dl>.*p = 0.154"),
     "two camps": (
         ["abcdef"] * 12 + ["fedcba"] * 8,
-        "There is no favourite.*2 teams, of 12 and 8 people.*No one person",
+        "There is no favourite.*2 teams.*of 12 and 8 people.*“a” in the team of 12.*No one person",
     ),
     "an outlier": (
         ["abcde"] * 19 + ["edcba"],
-        r"1 of 20 people stands apart.*p19 \(0%\).*alike 90% of the time",
+        "1 of 20 people stands apart[^<]*: p19[.].*same item of a pair 90% of the time",
     ),
     "too few": (["abc"] * 4, "There is no favourite.*it takes 7 people or more"),
 }
@@ -102,7 +103,7 @@ def test_the_opening_says_what_the_answers_show(case, tmp_path, monkeypatch):
     monkeypatch.setattr(exhibits, "draw", lambda tasks, *_: [[] for _ in tasks])
     orders, said = OPENINGS[case]
     put(tmp_path / "study", "responses/a.csv", in_orders(orders))
-    opening = report(tmp_path / "study", tmp_path / "out").read_text().split("</dl>")[0]
+    opening = report(tmp_path / "study", tmp_path / "out").read_text()
     assert re.search(said, html.unescape(opening), re.DOTALL)
 
 

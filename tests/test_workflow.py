@@ -158,7 +158,7 @@ def test_awkward_names_a_bad_participant_and_downloads(tmp_path, server):
     before, output = state(study), snakemake(cwd, study, results, env=env)
     assert state(study) == before
     assert server.requests.count(f"/{remote.name}") == 1
-    assert re.search(r"broken failed: eeg/broken.edf: .*\nReport: ", output)
+    assert re.search(r"broken is left out .*\s+eeg/broken.edf: (?s:.*)\nReport: ", output)
     statuses = table(results, "participants.tsv").set_index("participant")["status"]
     assert statuses.to_dict() == {
         "a; b": "included",

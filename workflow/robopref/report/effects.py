@@ -14,19 +14,8 @@ from robopref.report import style
 from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
 from robopref.report.style import Picture
-from robopref.report.wording import p_value
+from robopref.report.wording import Detail, p_value, quoted
 
-FLIPS, CLUSTERED = "Hemerik, Goeman and Finos, 2020", "Bell and McCaffrey, 2002"
-REFERENCES = {
-    CLUSTERED: (
-        "Bell and McCaffrey (2002). Bias reduction in standard errors for linear regression with "
-        "multi-stage samples. Survey Methodology 28, 169-181."
-    ),
-    FLIPS: (
-        "Hemerik, Goeman and Finos (2020). Robust testing in generalized linear models by sign "
-        "flipping score contributions. Journal of the Royal Statistical Society B 82, 841-864."
-    ),
-}
 MOST_SENTENCES, MOST_PANELS, ACROSS, MOST_ITEMS = 6, 12, 4, 16
 
 
@@ -40,11 +29,13 @@ def what_changes_it(results: Results) -> Iterator[str]:
         where = ""
         if len(results.leads) > 1:
             blocks = f"{(own['p_adjusted'] < LEVEL).sum()} of {count(len(own), 'block')}"
-            where = f" in {blocks}, most clearly in {test.block}"
+            where = f" in {blocks}, most clearly in {quoted(test.block)}"
         verb = "change with" if test.design == "within" else "differ by"
-        yield (
-            f"Preferences {verb} {test.factor}{where} (adjusted {p_value(test.p_adjusted)}, "
-            f"{count(test.people, 'participant')}).{_largest_effect(results, test)}"
+        yield f"Preferences {verb} {quoted(test.factor)}{where}."
+        yield _largest_effect(results, test)
+        yield Detail(
+            f"The test of {quoted(test.factor)} gives an adjusted {p_value(test.p_adjusted)}, from "
+            f"{count(test.people, 'participant')}."
         )
     if len(clear) > MOST_SENTENCES:
         yield f"They also differ by {truncated_list(clear['factor'][MOST_SENTENCES:])}."
@@ -71,12 +62,14 @@ def effect_figures(results: Results, block: str) -> Iterator[Picture]:
     style.headline(figure, results.title(block))
     drawn = pd.concat([own[own["item"].isin(items)] for _, own in shown])
     reach = 1.08 * max(drawn[["effect", "low", "high"]].abs().max().max(), 0.05)
+    factors = style.labels(drawn["factor"])
+    values = style.labels([*drawn["level"], *drawn["reference"]], 12)
     for number, ((factor, level, reference), own) in enumerate(shown):
         row, column = divmod(number, across)
         bottom = 0.65 + (down - 1 - row) * (height + 0.8)
         axes = style.place(figure, 1.65 + column * width, bottom, width - 0.25, height)
-        versus = f"{style.short(level, 12)} against {style.short(reference, 12)}"
-        axes.set_title(f"{style.short(factor)}\n{versus}", size=8.5)
+        versus = f"{values[level]} against {values[reference]}"
+        axes.set_title(f"{factors[factor]}\n{versus}", size=8.5)
         _draw_effects(axes, own.set_index("item").reindex(items), reach)
         axes.set_yticks(range(len(items)), style.labels(items).values() if not column else [])
     label = "change in the chance of being chosen, in percentage points"
@@ -84,10 +77,11 @@ def effect_figures(results: Results, block: str) -> Iterator[Picture]:
         (1.5 + across * width / 2) / style.WIDTH, 0.15 / figure.get_figheight(), label, ha="center"
     )
     caption = (
-        "How each factor changes each item's chance of being chosen over the same opponents, with "
-        "95% intervals. An item to the right of the line gains under the value named first. "
-        "For a number, the two values are one standard deviation apart. Blue effects are clear "
-        "after allowing for the number of tests, and grey ones are not."
+        "Which items gain or lose by each factor? An item to the right of the line gains under "
+        "the value named first. Dots are changes in its chance of being chosen over the same "
+        "opponents, with 95% intervals. For a number, the two values are one standard deviation "
+        "apart. Blue effects are clear after allowing for the number of tests, and grey ones are "
+        "not."
     )
     if len(shown) < len(panels) or len(items) < rows["item"].nunique():
         caption += " Only the clearest effects are drawn."
@@ -131,13 +125,16 @@ def effect_methods(results: Results) -> Iterator[str]:
     yield (
         "Each factor's effect on an item was the slope of the item's wins on the factor, allowing "
         "for the opponent and the side, with errors clustered by participant and corrected for "
-        f"small samples ({CLUSTERED}). Factors were tested one at a time, by the sum over items "
-        "of the squared, studentised scores."
+        "small samples (Bell and McCaffrey, 2002). Factors were tested one at a time, by the sum "
+        "over items of the squared, studentised scores."
     )
     if "between" in designs:
         yield "For factors between participants, the participants were permuted."
     if "within" in designs:
-        yield f"For factors within participants, each participant's sign was flipped ({FLIPS})."
+        yield (
+            "For factors within participants, each participant's sign was flipped "
+            "(Hemerik, Goeman and Finos, 2020)."
+        )
     yield "P-values were adjusted over factors and blocks (Holm, 1979)."
 
 
@@ -145,12 +142,12 @@ def _largest_effect(results: Results, test: Any) -> str:
     keys = {"block": test.block, "feedback": test.feedback, "factor": test.factor}
     rows = results.rows("ranking/item_effects", **keys)
     if (rows := rows[rows["p_adjusted"] < LEVEL]).empty:
-        return " No single item's change is clear."
+        return "No single item's change is clear."
     row = rows.loc[rows["effect"].abs().idxmax()]
     size, low, high = 100 * abs(row.effect), *sorted(100 * row[["low", "high"]].abs())
     other = "anything else" if row.reference == OTHER_LEVELS else row.reference
     return (
-        f" Where {test.factor} is {row.level} rather than {other}, {row['item']} is chosen "
+        f"Where {test.factor} is {row.level} rather than {other}, {quoted(row['item'])} is chosen "
         f"{size:.0f} percentage points {'more' if row.effect > 0 else 'less'} often "
         f"(95% interval {low:.0f} to {high:.0f})."
     )

@@ -10,9 +10,7 @@ INTRODUCTIONS = {
         "A window is the short stretch of EEG that is cut out for one trial. An artifact is a "
         "swing too large to come from the brain, such as a blink or a loose electrode."
     ),
-    "attention": (
-        "This section looks for respondents who may not have answered with care."
-    ),
+    "attention": ("This section looks for respondents who may not have answered with care."),
     "decoding": (
         "A decoder reads a short window of EEG, and gives the probability that the person agrees "
         "with a statement such as “the first was better”. It uses the response to the statement "

@@ -12,9 +12,9 @@ from robopref.report.decoding.brain import brain_figures, pattern_figures
 from robopref.report.decoding.figures import auc_figures, learning_figures
 from robopref.report.drawing import Task
 from robopref.report.group import text as group_text
+from robopref.report.group.agreement import difference_figures
 from robopref.report.group.checks import agreement_figures, held_out_figures
-from robopref.report.group.listings import group_tables
-from robopref.report.group.opening import how_cohesive, who_differs
+from robopref.report.group.listings import group_tables, map_tables
 from robopref.report.group.people import centre_figures, team_figures
 from robopref.report.group.polytopes import polytope_figures
 from robopref.report.group.slabs import slab_figures
@@ -28,19 +28,19 @@ from robopref.report.papers.truth import is_demo, truth_tables
 from robopref.report.papers.truth_figures import trace_figures, truth_figures
 from robopref.report.people.figures import quality_figures
 from robopref.report.people.sheet import sheet_task
-from robopref.report.people.text import participant_tables, who_took_part
+from robopref.report.people.text import participant_tables
 from robopref.report.provenance.rule_graph import rule_figures
 from robopref.report.provenance.tables import provenance_tables
 from robopref.report.ranking import text as ranking_text
 from robopref.report.ranking.figures import care_figures, preference_figures
-from robopref.report.ranking.opening import what_is_preferred
 from robopref.report.ranking.paths import path_figures
 from robopref.report.ranking.regret import regret_figures, regret_tables
 from robopref.report.results import Results
 from robopref.report.reward.figures import validation_figures, weight_figures
-from robopref.report.reward.text import reward_tables, why
+from robopref.report.reward.text import reward_tables
 from robopref.report.video.figures import map_figures, training_figures
 from robopref.report.video.strips import strip_figures
+from robopref.report.wording import KOLKHORST
 from robopref.study.check.text import merged_lines
 from robopref.study.checked import CheckedStudy
 from robopref.study.stages import stages
@@ -53,10 +53,10 @@ BORROWING = (
     "target. To compare rankers on equal terms, set ranking.borrow to false."
 )
 BY_CONSTRUCTION = (
-    "The simulated signal was set so that the paper's decoder lands near the published accuracies "
-    "at full size. That match is by construction, and no evidence for the paper or for robopref. "
-    "A smaller demo has less to train on, and decodes worse. Regret is in metres, so it also "
-    "depends on how far apart the paths lie."
+    f"The simulated signal was set so that the decoder of {KOLKHORST} comes near the published "
+    "accuracies when the demo has its full size. That match is by construction, so it is no "
+    "evidence for their study or for robopref. A smaller demo has less to train on, and decodes "
+    "worse. Regret is in metres, so it also depends on how far apart the paths lie."
 )
 
 
@@ -82,21 +82,6 @@ class Section:
     caveats: Iterable[str] = ()
     needs: str = ""  # the file that would enable it
     lacks: Mapping[str, str] = field(default_factory=dict)  # a part of it: the same
-
-
-def answers(results: Results, settings: Settings) -> dict[str, list[str]]:
-    """Each question that the study can answer, and the sentences that do."""
-    found = {
-        "Who took part": who_took_part(results, settings["artifacts"]),
-        "Who may not have paid attention": respondents.who_was_inattentive(results),
-        "Did decoding beat chance": decoding_text.against_chance(results),
-        "What is preferred": what_is_preferred(results),
-        "Why it is preferred": why(results),
-        "What changes the preference": effects.what_changes_it(results),
-        "Who differs from the group": who_differs(results),
-        "How cohesive the group is": how_cohesive(results),
-    }
-    return {question: said for question, sentences in found.items() if (said := list(sentences))}
 
 
 def sections(
@@ -144,7 +129,7 @@ def sections(
         Section(
             "preferences",
             "Preferences",
-            [each(blocks, preference_figures), each(blocks, path_figures), *of(care_figures)],
+            [each(blocks, preference_figures), each(blocks, path_figures)],
             chain(
                 folded(ranking_text.favourite_tables(results)),
                 ranking_text.contrast_tables(results),
@@ -158,8 +143,8 @@ def sections(
         ),
         Section(
             "why",
-            "Why, and how predictably",
-            of(weight_figures, validation_figures),
+            "Why it is preferred",
+            of(weight_figures, care_figures, validation_figures),
             reward_tables(results),
             needs=needs["Ranking"],
             lacks={"The reward": "" if len(results["ranking/rewards"]) else DESCRIPTIONS},
@@ -182,13 +167,20 @@ def sections(
         Section(
             "group",
             "The group",
+            of(difference_figures),
+            group_tables(results),
+            needs=needs["Group analysis"],
+        ),
+        Section(
+            "map",
+            "The map of tastes",
             [
                 *of(held_out_figures),
                 *(each(mapped, kind) for kind in (centre_figures, slab_figures, team_figures)),
                 *of(agreement_figures),
                 *(partial(polytope_figures, results, block) for block in mapped[:1]),
             ],
-            group_tables(results),
+            map_tables(results),
             group_text.caveats(results),
             needs["Group analysis"],
             {"Distinctiveness against trust": needs["Trust scores"]},
@@ -219,7 +211,7 @@ def _beside_the_papers(results: Results) -> Iterable[Section]:
     if len(results["decoding/scores"]) and len(results["ranking/scores"]):
         yield Section(
             "paper",
-            "As the papers show it",
+            "Beside the published study",
             [partial(paper_figures, results)],
             chain(table_one(results), beside_published(results)),
             [BY_CONSTRUCTION] * is_demo(results),

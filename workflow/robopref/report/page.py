@@ -18,7 +18,8 @@ from robopref.report.introductions import INTRODUCTIONS
 from robopref.report.listing import Listing
 from robopref.report.opening import as_text, findings
 from robopref.report.outline import Section, sections
-from robopref.report.provenance.methods import methods, references
+from robopref.report.provenance.methods import methods
+from robopref.report.provenance.references import references
 from robopref.report.provenance.tables import code_version
 from robopref.report.ranking.clips import winning_clips
 from robopref.report.ranking.opening import other_favourites
@@ -101,7 +102,7 @@ def render(
         clips=list(winning_clips(results)),
         data=data,
         methods=paragraphs,
-        references=references(paragraphs),
+        references=references(paragraphs.values()),
         settings=json.dumps(settings, indent=2, ensure_ascii=False),
         version=code_version(study.run),
         script=script,

@@ -13,12 +13,13 @@ from robopref.report import style
 from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
 from robopref.report.style import Picture
-from robopref.report.wording import every
+from robopref.report.wording import Caution, every
 
 MOST_NAMES = 6
 BY_LUCK = (
-    "A flag is a doubt and no proof. The flags for sides and for chance befall about 1 in 100 "
-    "attentive people, and miss most careless ones who gave only a few answers."
+    "A flag raises a doubt, and proves nothing. About 1 in 100 attentive people is flagged for "
+    "taking one side or for answering at random, and most careless people who gave only a few "
+    "answers are missed."
 )
 
 
@@ -32,8 +33,8 @@ def who_was_inattentive(results: Results) -> Iterator[str]:
             yield f"{len(people):,} of {everyone} {words}: {truncated_list(people, MOST_NAMES)}."
     if kept := int(flagged["kept"].sum()):
         which = "them" if kept == len(flagged) else f"{kept:,} of them"
-        yield (
-            f"A flag is a doubt and no proof, so the results still include {which}. To leave "
+        yield Caution(
+            f"That is only a doubt, so the results still include {which}. To leave "
             "people out, use screening.exclude or participants.csv."
         )
 
@@ -65,10 +66,11 @@ def respondent_figures(results: Results) -> Iterator[Picture]:
         axis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="upper left", bbox_to_anchor=(1.02, 1))
     caption = (
-        "Each dot is a respondent, or several if it is larger. Consistency is how often a choice "
-        "follows from the person's other choices, as a over c does from a over b and b over c. "
-        "Someone who tosses a coin lies near where the dotted lines cross, and someone who always "
-        "takes one side lies at the left or right edge."
+        "Who answers at random, or always takes one side? Someone who tosses a coin lies near "
+        "where the dotted lines cross, and someone who always takes one side lies at the left or "
+        "right edge. Each dot is a respondent, or several if it is larger. Consistency is how "
+        "often a choice follows from the person's other choices, as a over c does from a over b "
+        "and b over c."
     )
     yield Picture("respondents", figure, caption, places)
 

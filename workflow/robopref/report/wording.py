@@ -12,7 +12,7 @@ class Detail(str):
 
 
 class Caution(str):
-    """A sentence that limits a finding. It is marked, and is the last to be cut for want of room."""
+    """A sentence that limits a finding. It is marked, and is the last to be cut short."""
 
     __slots__ = ()
 

@@ -22,11 +22,13 @@ def against_chance(results: Results) -> Iterator[str]:
             "decoding/means", feedback=kind, decoder=HEADLINE_DECODER
         ).itertuples()
         yield from _how_well(mean, scores)
-        yield from map(_against_xdawn, results.rows("decoding/comparison", feedback=kind).itertuples())
+        yield from map(
+            _against_xdawn, results.rows("decoding/comparison", feedback=kind).itertuples()
+        )
     checks = results["decoding/checks"]
     if len(unlabelled := checks.loc[checks["trained_on"] == "others", "participant"]):
         names = truncated_list(unlabelled, 6)
-        yield f"Decoded with the others' data, as too few of their own trials are labelled: {names}."
+        yield f"Decoded with the others' data, as too few of their trials are labelled: {names}."
     for doubt, people in checks[checks["note"] != ""].groupby("note")["participant"]:
         whose = f"participant{'s' * (len(people) > 1)} {truncated_list(people, 6)}"
         yield Caution(f"Decoding is in doubt for {whose}: {doubt}{'.' * (doubt[-1] != '?')}")
@@ -40,7 +42,9 @@ def against_chance(results: Results) -> Iterator[str]:
 def _how_well(mean: Any, scores: pd.DataFrame) -> Iterator[str]:
     several, tells = len(scores) > 1, "tells agreement from disagreement better than chance"
     if mean.above_chance:
-        whose = f"{mean.above_chance} of {len(scores)} participants" if several else "the participant"
+        whose = (
+            f"{mean.above_chance} of {len(scores)} participants" if several else "the participant"
+        )
         yield f"Yes: the EEG of {whose} {tells}."
     else:
         whose = f"any of the {len(scores)} participants" if several else "the participant"

@@ -59,7 +59,9 @@ def agreement_tables(results: Results) -> Iterator[Listing]:
     yield from listing(
         "How alike people answer, with 95% intervals",
         "group/population.tsv",
-        with_estimates(results.leading("group/population").dropna(subset="people"), agreement=".0%"),
+        with_estimates(
+            results.leading("group/population").dropna(subset="people"), agreement=".0%"
+        ),
         block="Block",
         people="People|,.0f",
         agreement="Two people agree|s",

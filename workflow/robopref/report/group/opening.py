@@ -30,7 +30,9 @@ def who_differs(results: Results) -> Iterator[str]:
             yield _outliers(results.by_block("group/people")[row.block], row)
         if not math.isnan(row.p_differ):
             blocks = population["p_differ"].count()
-            test = p_value(row.p_differ_adjusted) + f", adjusted for {blocks} blocks" * int(blocks > 1)
+            test = p_value(row.p_differ_adjusted) + f", adjusted for {blocks} blocks" * int(
+                blocks > 1
+            )
             text = f"The test of whether everyone shares one order of the items gives {test}."
             yield Detail(results.within(row.block, text))
         if len(others := population[population["block"] != row.block].dropna(subset="p_differ")):
@@ -53,7 +55,7 @@ def how_cohesive(results: Results) -> Iterator[str]:
         )
         yield results.within(row.block, text)
         if not math.isnan(row.repeatability):
-            yield f"Asked twice, one person gives the same answer {row.repeatability:.0%} of the time."
+            yield f"Asked twice, a person answers alike {row.repeatability:.0%} of the time."
         if ends := span(row, "agreement", ".0%"):
             text = f"Two people agree {row.agreement:.0%} of the time (95% interval {ends})."
             yield Detail(results.within(row.block, text))
@@ -98,7 +100,8 @@ def _favourites(teams: pd.DataFrame) -> Iterator[str]:
     """Of the teams that have a single one."""
     alike = teams["people"].duplicated().any()
     leaders = [
-        f"{quoted(team.item)} in " + (f"team {team.team}" if alike else f"the team of {team.people:,}")
+        f"{quoted(team.item)} in "
+        + (f"team {team.team}" if alike else f"the team of {team.people:,}")
         for team in teams.itertuples()
         if _is_single(team.item)
     ]
@@ -143,5 +146,6 @@ def _proposal(results: Results, block: str) -> Iterator[str]:
         yield Detail(
             f"The orders of the {people(row.people)} who answered most alike correlate at "
             f"{row.likeness:.2f}, and everyone's at {row.cohort_likeness:.2f}."
-            + f" Their answers put {quoted(row.item)} first." * _is_single(row.item)
+            + f" Their answers put {quoted(row.item)} first."
+            * _is_single(row.item)
         )

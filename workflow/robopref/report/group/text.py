@@ -48,9 +48,7 @@ def caveats(results: Results) -> Iterator[str]:
     if undrawn := len(population) - len(drawn_blocks(results)):
         yield f"Only the best-supported maps are drawn; the tables hold {undrawn} more."
     if len(learnt := spaces[spaces["learnt_from"] != ""]):
-        fitted = (
-            "the map is fitted to these same answers, which the intervals do not allow for"
-        )
+        fitted = "the map is fitted to these same answers, which the intervals do not allow for"
         yield _about(results, learnt["block"], fitted)
     for note, names in spaces.groupby("note", sort=False)["block"]:
         if note:

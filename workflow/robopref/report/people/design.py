@@ -15,13 +15,9 @@ SOURCES = {"answer": "", "button": ", by pressing buttons"}
 
 
 def what_was_studied(results: Results) -> Iterator[str]:
-    """Who compared what. Blocks whose choices were recorded alike are taken together."""
-    sources: dict[str, list[str]] = {}
-    for block, feedback in results.leads.items():
-        sources.setdefault(SOURCES.get(feedback, FROM_EEG), []).append(block)
-    parts = [_compared(results, blocks) + source for source, blocks in sources.items()]
-    if parts:
-        yield " ".join(f"{part[0].upper()}{part[1:]}." for part in parts)
+    """Who compared what or, without any items, whose EEG was recorded."""
+    if results.leads:
+        yield comparisons_made(results)
         yield from _terms(results)
         return
     quality = results["decoding/quality"]
@@ -32,6 +28,15 @@ def what_was_studied(results: Results) -> Iterator[str]:
             "when they agree and when they disagree."
         )
         yield "The trials name no items, so there are no preferences to rank."
+
+
+def comparisons_made(results: Results) -> str:
+    """A sentence for each set of blocks whose choices were recorded alike."""
+    sources: dict[str, list[str]] = {}
+    for block, feedback in results.leads.items():
+        sources.setdefault(SOURCES.get(feedback, FROM_EEG), []).append(block)
+    parts = [_compared(results, blocks) + source for source, blocks in sources.items()]
+    return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts)
 
 
 def _compared(results: Results, blocks: list[str]) -> str:

@@ -43,7 +43,7 @@ def _left_out(results: Results, table: pd.DataFrame, limits: Mapping[str, float]
     for row in failed.head(MOST_REASONS).itertuples():
         yield f"{row.participant} is left out until their files are mended. {row.reason}"
     if len(others := failed["participant"][MOST_REASONS:]):
-        yield f"Likewise left out: {truncated_list(others, MOST_NAMES)}; participants.tsv gives the reasons."
+        yield f"Likewise left out (see participants.tsv): {truncated_list(others, MOST_NAMES)}."
 
 
 def participant_tables(results: Results, notes: Sequence[str]) -> Iterator[Listing]:

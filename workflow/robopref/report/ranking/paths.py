@@ -67,10 +67,13 @@ def path_figures(results: Results, block: str) -> Iterator[Picture]:
         handlelength=1.4,
     )
     shown = "progress" if views[0].across == "seconds" else "path"
-    caption = f"How do the items move? Each line is an item's {shown} or speed, from the dot on." + (
-        " The colours are no ranking, as the items fall into sets that were never compared."
-        if sets > 1
-        else " Darker lines are preferred and the thick one leads, so look for what they share."
+    caption = (
+        f"How do the items move? Each line is an item's {shown} or speed, from the dot on."
+        + (
+            " The colours are no ranking, as the items fall into sets that were never compared."
+            if sets > 1
+            else " Darker lines are preferred and the thick one leads, so look for what they share."
+        )
     )
     caption += " All keep to one straight line, which is drawn against time." * (shown != "path")
     caption += " Each robot has a line of its own." * bool(ranked["robot"].any())

@@ -47,7 +47,7 @@ def regret_figures(results: Results) -> Iterator[Picture]:
 def regret_tables(results: Results) -> Iterator[Listing]:
     """The EEG paper's Table I."""
     yield from listing(
-        "Means over participants and blocks",
+        "Each ranker's mean scores, over participants and blocks",
         "ranking/mean_scores.tsv",
         results["ranking/mean_scores"],
         feedback="Feedback",

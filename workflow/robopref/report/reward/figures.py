@@ -29,14 +29,15 @@ def weight_figures(results: Results) -> Iterator[Picture]:
         axes.plot(ends, [line, line], color=colour, lw=1.4)
         axes.plot(row.weight * row.deviation, line, "o", ms=4.5, color=colour, label=label)
     lines = range(len(weights))
-    axes.set_yticks(lines, [style.short(name, 48) for name in weights["feature"]], size=8)
-    axes.set(title="The population", xlabel="log-odds for one standard deviation more")
+    axes.set_yticks(lines, style.labels(weights["feature"], 48).values(), size=8)
+    axes.set(title="The group", xlabel="log-odds for one standard deviation more")
     axes.set_ylim(len(weights) - 0.5, -0.5)
     caption = (
-        "What the preferences follow. Right of the dotted line, more of a feature is preferred, "
-        "with the other features here held fixed; a log-odds of 1 means winning 73% of the time. "
-        "Bars are 95% intervals. A feature is coloured only if it is sure even though many were "
-        "tried. The features describe the items, and need not be what people had in mind."
+        "Which features do the preferences follow? Those that lie clear of the dotted line: to "
+        "its right, more of a feature is preferred, with the other features here held fixed. A "
+        "log-odds of 1 means winning 73% of the time, and bars are 95% intervals. A feature is "
+        "coloured only if it is sure even though many were tried. The features describe the "
+        "items, and need not be what people had in mind."
     )
     if people:
         sides = style.place(figure, 7.5, 0.95, 1.7, height)
@@ -72,10 +73,10 @@ def validation_figures(results: Results) -> Iterator[Picture]:
         axes.set_ylim(len(names) - 0.5, -0.5)
         axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
     caption = (
-        "How well each ranker predicts answers that it has not seen, over the blocks that it can "
-        "rank. On the left, some of each person's answers were withheld. On the right, every "
-        "answer about some items was withheld from everyone: a ranker then has only their "
-        "features, and what it knows of the other item in each pair. The dotted line is a "
-        "coin's score."
+        "Which ranker best predicts answers that it has not seen? The one with the longest bar; "
+        "the dotted line is a coin's score. On the left, some of each person's answers were "
+        "withheld. On the right, every answer about some items was withheld from everyone, so "
+        "only their features can place them. Each ranker is scored over the blocks that it can "
+        "rank."
     )
     yield Picture("ranker-accuracy", figure, caption, table)

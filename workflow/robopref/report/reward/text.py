@@ -11,7 +11,7 @@ from robopref.core.methods import Labels
 from robopref.ranking.rankers import RANKERS
 from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
-from robopref.report.wording import chance
+from robopref.report.wording import Caution, Detail, chance, every, quoted
 from robopref.reward.names import POPULATION, PREDICTORS, REWARD
 
 MOST_TOLD, MOST_BLOCKS, MOST_BEST = 3, 3, 3
@@ -21,7 +21,7 @@ HELD_OUT = {"answers": "new answers", "items": "new items"}
 PREFERS = {
     "more": "more",
     "less": "less",
-    "middling": "a middling value",
+    "middling": "middling",
     "split": "people differ",
     "": "not sure",
 }
@@ -32,28 +32,39 @@ def why(results: Results) -> Iterator[str]:
     if results["ranking/rewards"].empty:
         return
     weights = results["ranking/weights"]
-    for row in (sure := weights[weights["prefers"] != ""]).head(MOST_TOLD).itertuples():
-        alike = weights.loc[weights["goes_with"] == row.feature, "feature"]
-        twins = f" It goes with {truncated_list(map(_quoted, alike), 2)}, which may matter instead."
-        yield _preference(row) + twins * bool(len(alike))
+    if len(sure := weights[weights["prefers"] != ""].head(MOST_TOLD)):
+        yield _in_short(sure)
+    for row in sure.itertuples():
+        yield Detail(_preference(row))
+        if len(alike := weights.loc[weights["goes_with"] == row.feature, "feature"]):
+            twins = truncated_list(map(quoted, alike), 2)
+            yield Caution(f"{quoted(row.feature)} goes with {twins}, which may matter instead.")
     if sure.empty:
         yield (
-            "No single feature is sure to matter."
+            "No single feature of the items is sure to matter."
             if len(weights)
             else "The items are described by their videos alone, so no feature can be named."
         )
     tested = pooled(results).query("held_out == 'items'").set_index("ranker")["accuracy"]
     if REWARD in tested:
         yield (
-            "The reward, a score that is learnt from what is known of the items, predicts "
-            f"{tested[REWARD]:.0%} of the answers about items that were withheld from it. Without "
-            f"that knowledge, the population's ranking predicts {tested[POPULATION]:.0%}."
+            "A score that is learnt from what is known of the items (the reward) predicts "
+            f"{tested[REWARD]:.0%} of the answers about items that it has not seen judged, against "
+            f"{tested[POPULATION]:.0%} without that knowledge."
         )
     yield from _foreseen(results)
 
 
+def _in_short(sure: pd.DataFrame) -> str:
+    split = sure["prefers"] == "split"
+    liked = [f"{PREFERS[row.prefers]} {quoted(row.feature)}" for row in sure[~split].itertuples()]
+    parts = [f"prefer items with {every(liked)}"] if liked else []
+    parts += [f"differ over {every(map(quoted, sure['feature'][split]))}"] if split.any() else []
+    return f"People {', and '.join(parts)}."
+
+
 def _preference(row: Any) -> str:
-    name = _quoted(row.feature)
+    name = quoted(row.feature)
     if row.prefers == "split":
         return (
             f"People differ over {name}: {row.people_more} of {row.people} clearly prefer more, "
@@ -76,13 +87,14 @@ def _foreseen(results: Results) -> Iterator[str]:
     thin = rewards[answers.transform("median") <= FEW_ANSWERS]
     thin = thin[thin.groupby("block")["item"].transform("size") > 1]
     for row in _best(thin, 1).head(MOST_BLOCKS).itertuples():
+        first = f"the reward puts {quoted(row.item)} first"
         if not row.block:
-            text = f"Of the items that nobody judged, the reward puts {row.item} first"
+            text = f"Of the items that nobody judged, {first}"
         elif row.block in results.unanswered:
-            text = f"Nobody judged the block {row.block}. The reward puts {row.item} first there"
+            text = f"Nobody judged the block {quoted(row.block)}; {first} there"
         else:
-            where = f" in {row.block}" * (rewards["block"].nunique() > 1)
-            text = f"Few answers are about each item{where}. The reward puts {row.item} first"
+            where = f" in {quoted(row.block)}" * (rewards["block"].nunique() > 1)
+            text = f"Each item{where} was judged too seldom to rank it by its answers; {first}"
         yield text + ", but that item is unlike all that were judged" * row.outside + "."
 
 
@@ -139,7 +151,7 @@ def reward_tables(results: Results) -> Iterator[Listing]:
     table = results["ranking/validation"]
     yield from folded(
         listing(
-            "Held-out answers that each ranker predicts",
+            "Withheld answers that each ranker predicts",
             "ranking/validation.tsv",
             table.assign(
                 name=table["ranker"].map(LABELS), held_out=table["held_out"].map(HELD_OUT)
@@ -161,10 +173,6 @@ def _best(rewards: pd.DataFrame, number: int) -> pd.DataFrame:
         ["total", "block", "score"], ascending=[True, True, False]
     )
     return ordered.groupby("block").head(number)
-
-
-def _quoted(feature: str) -> str:
-    return f"“{feature}”"
 
 
 def _number(value: float) -> str:
