@@ -49,7 +49,7 @@ def _participants(results: Results, simulated: bool) -> Iterator[str]:
         yield f"There was one participant{', whose data were analysed' * out.empty}."
     else:
         yield f"The data of {analysed} {len(everyone):,} participants were analysed."
-    reasons = out["reason"].str.removeprefix("screening: ")
+    reasons = out["reason"].str.replace(r"^(screening|participants\.\w+): ", "", regex=True)
     reasons = reasons.mask(reasons.str.startswith("artifacts:"), "too many EEG artifacts")
     reasons = reasons.mask(out["status"] == FAILED, "files that could not be used")
     for reason, names in out["participant"].groupby(reasons, sort=False):
