@@ -9,7 +9,8 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import sparse
+from scipy.special import bdtrc, betainc, betaincc, betaln
 
 from robopref.core.arrays import Bools, Floats, Ints
 from robopref.core.ids import ANONYMOUS, natural
@@ -73,15 +74,22 @@ def one_sided(first: Ints, second: Ints, consistency: Floats) -> Bools:
     cases, case = np.unique(
         np.column_stack([fewest[suspects], asked[suspects], shape]), axis=0, return_inverse=True
     )
-    p_value = np.minimum(2 * stats.betabinom.cdf(*cases.T, cases[:, 2]), 1)[case]
-    as_extreme = stats.rankdata(p_value, method="max")
-    too_many = stats.binom.sf(as_extreme - 1, np.count_nonzero(asked), p_value) < LEVEL
+    p_value = np.minimum([2 * beta_binomial_cdf(*row) for row in cases], 1)[case]
+    as_extreme = np.searchsorted(np.sort(p_value), p_value, side="right")
+    too_many = bdtrc(as_extreme - 1, np.count_nonzero(asked), p_value) < LEVEL
     wholly = (fewest[suspects] == 0) & (p_value < 0.05)
     flagged = np.zeros(len(asked), bool)
     flagged[suspects] = np.where(
         is_ranking, too_many & (wholly | (p_value < LEVEL)), p_value < LEVEL
     )
     return flagged
+
+
+def beta_binomial_cdf(successes: float, trials: float, shape: float) -> float:
+    """Of the symmetric distribution. Importing scipy.stats for it would take most of the job."""
+    k = np.arange(successes + 1)
+    ways = -betaln(k + 1, trials - k + 1) - np.log(trials + 1)
+    return float(np.exp(ways + betaln(k + shape, trials - k + shape) - betaln(shape, shape)).sum())
 
 
 def at_chance(kept: Ints, broken: Ints) -> Bools:
@@ -94,8 +102,8 @@ def at_chance(kept: Ints, broken: Ints) -> Bools:
         return np.zeros(len(kept), bool)
     usual = min(typical, np.nanmean(share), NEARLY_ALWAYS)
     successes, failures = kept / 2, broken / 2
-    above_chance = stats.beta.cdf(0.5, successes + 1e-9, failures + 1) < 0.05
-    below_usual = stats.beta.sf(usual, successes + 1, failures + 1e-9) < LEVEL
+    above_chance = betainc(successes + 1e-9, failures + 1, 0.5) < 0.05
+    below_usual = betaincc(successes + 1, failures + 1e-9, usual) < LEVEL
     return np.asarray(~above_chance & below_usual)
 
 

@@ -1,7 +1,7 @@
 """Tests and corrections that several stages share."""
 
 import numpy as np
-from scipy.special import bdtr, betaincinv, ndtr
+import scipy  # which loads each of its modules on first use
 
 from robopref.core.arrays import Floats, Ints
 
@@ -20,7 +20,7 @@ def holm(p_values: Floats, tests: int = 0) -> Floats:
 def share_interval(share: Floats | float, trials: Floats | float) -> Floats:
     """Clopper and Pearson's 95% interval (2, ...). The number of trials need not be whole."""
     counts = trials * np.array([share, 1 - share])
-    low, beyond = np.nan_to_num(betaincinv(counts, counts[::-1] + 1, LEVEL / 2))
+    low, beyond = np.nan_to_num(scipy.special.betaincinv(counts, counts[::-1] + 1, LEVEL / 2))
     return np.array([low, 1 - beyond])
 
 
@@ -35,7 +35,7 @@ def sign_flip_test(values: Floats, test: Ints, tests: int) -> Floats:
     sizes, test = np.abs(values[kept]), test[kept]
     number = np.bincount(test, minlength=tests)
     positive = np.bincount(test[values[kept] > 0], minlength=tests)
-    tail = bdtr(np.minimum(positive, number - positive), number, 0.5)
+    tail = scipy.special.bdtr(np.minimum(positive, number - positive), number, 0.5)
 
     smallest = np.full(tests, np.inf)
     np.minimum.at(smallest, test, sizes)
@@ -62,4 +62,4 @@ def _saddlepoint(sizes: Floats, test: Ints, reach: Floats) -> Floats:
     log_cosh = np.bincount(test, np.logaddexp(scaled, -scaled) - np.log(2))
     root = np.sqrt(np.maximum(2 * (tilt * reach - log_cosh), 1e-12))
     correction = np.log(tilt * np.sqrt(variance) / root) / root
-    return np.asarray(ndtr(-root - np.where(root > 0.01, correction, 0)))
+    return np.asarray(scipy.special.ndtr(-root - np.where(root > 0.01, correction, 0)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy  # which loads each of its modules on first use
 
 from robopref.core.arrays import Floats
 from robopref.core.methods import HEADLINE_DECODER, PAPER_DECODER
@@ -35,7 +35,7 @@ def compare_decoders(scores: pd.DataFrame, predictions: pd.DataFrame) -> pd.Data
         gains = both.reindex(columns=list(COMPARED)).dropna() @ [1, -1]
         interval, p_value = (np.nan, np.nan), np.nan
         if len(gains) > 1 and gains.std() > 0:
-            test = stats.ttest_1samp(gains, 0)
+            test = scipy.stats.ttest_1samp(gains, 0)
             interval, p_value = test.confidence_interval(), test.pvalue
         own = predictions[predictions["feedback"] == feedback].dropna(subset="truth")
         errors = [

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtr, stdtrit
 
 from robopref.core.arrays import Floats
 from robopref.core.frames import Tables, stack
@@ -100,7 +100,7 @@ def _coded(cells: pd.Series) -> Coded | None:
 
 def _changes(effect: Effect, coded: Coded, items: Sequence[str]) -> pd.DataFrame:
     change, se, df = (values.ravel() for values in (effect.change, effect.se, effect.df))
-    reach, p_value = se * stats.t.isf(LEVEL / 2, df), 2 * stats.t.sf(np.abs(change) / se, df)
+    reach, p_value = -se * stdtrit(df, LEVEL / 2), 2 * stdtr(df, -np.abs(change) / se)
     rows = {
         "level": np.repeat(coded.levels, len(items)),
         "reference": np.repeat(coded.references, len(items)),

@@ -11,7 +11,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse
+from scipy.special import gammaincc
 
 from robopref.core.arrays import Floats, Ints
 from robopref.ranking.comparisons import Comparisons
@@ -217,5 +218,5 @@ def _resampled(
     p_value = (beyond + 1) / (draws + 1)
     if beyond < DRAWS_IN_A_TAIL and people >= PEOPLE_FOR_A_TAIL:
         scale = null.var() / null.mean()
-        return min(p_value, float(stats.gamma.sf(seen, null.mean() / scale, scale=scale)))
+        return min(p_value, float(gammaincc(null.mean() / scale, max(seen, 0) / scale)))
     return float(p_value)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import SupportsFloat
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+import scipy  # which loads each of its modules on first use
 
 from robopref.core.arrays import Floats
 from robopref.core.motion import Obstacle, Scene, Trajectory
@@ -102,7 +102,7 @@ def clearance(path: Floats, obstacle: Obstacle) -> Floats:
 
 def tilt(quaternions: Floats) -> Floats:
     """How far a carried object leans, in radians, taking it to be upright at the start."""
-    turns = Rotation.from_quat(quaternions, scalar_first=True).as_matrix()
+    turns = scipy.spatial.transform.Rotation.from_quat(quaternions, scalar_first=True).as_matrix()
     up = turns @ (UP @ turns[0])
     return np.asarray(np.arctan2(lengths(up[:, :2]), up[:, 2]))
 

@@ -3,7 +3,7 @@
 from typing import SupportsFloat
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
+import scipy  # which loads each of its modules on first use
 
 from robopref.core.arrays import Floats
 from robopref.trajectories.paths import lengths
@@ -41,12 +41,12 @@ def _gaps(positions: Floats) -> tuple[Floats, float]:
 
     That is each pair's standard deviation over time, averaged: zero in a rigid formation.
     """
-    first = pdist(positions[0])
+    first = scipy.spatial.distance.pdist(positions[0])
     nearest, sums = [], np.zeros((2, len(first)))
     for robots in positions:
-        gaps = pdist(robots)
+        gaps = scipy.spatial.distance.pdist(robots)
         sums += gaps - first, (gaps - first) ** 2
-        np.fill_diagonal(table := squareform(gaps), np.inf)
+        np.fill_diagonal(table := scipy.spatial.distance.squareform(gaps), np.inf)
         nearest.append(table.min(axis=1))
     mean, mean_square = sums / len(positions)
     return np.array(nearest), float(np.sqrt((mean_square - mean**2).clip(0)).mean())

@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from scipy.interpolate import BSpline, CubicSpline
-from scipy.linalg import cho_solve_banded, cholesky_banded
+import scipy  # which loads each of its modules on first use
 
 from robopref.core.arrays import Floats
 from robopref.core.motion import Signal
@@ -56,7 +55,9 @@ def resample(signal: Signal, span: Span, points: int = POINTS) -> Floats:
     """The cubic spline through the waypoints, at even steps over the span: (points, d)."""
     times = signal.times - signal.times[0]
     wanted = np.linspace(span[0] - signal.times[0], span[1] - signal.times[0], points)
-    return np.asarray(CubicSpline(times, signal.values)(wanted.clip(0, times[-1])))
+    return np.asarray(
+        scipy.interpolate.CubicSpline(times, signal.values)(wanted.clip(0, times[-1]))
+    )
 
 
 def derivatives(signal: Signal, span: Span) -> Floats:
@@ -71,8 +72,10 @@ def derivatives(signal: Signal, span: Span) -> Floats:
     logged = int(np.ptp(np.searchsorted(signal.times, span)))
     samples = max(steps, POINTS * -(-logged // POINTS))
     knots, design, factor = _least_squares(pieces, samples)
-    weights = cho_solve_banded((factor, False), design @ resample(signal, span, samples))
-    spline = BSpline.construct_fast(knots, np.ascontiguousarray(weights), DEGREE)
+    weights = scipy.linalg.cho_solve_banded(
+        (factor, False), design @ resample(signal, span, samples)
+    )
+    spline = scipy.interpolate.BSpline.construct_fast(knots, np.ascontiguousarray(weights), DEGREE)
     phase = np.linspace(0, 1, steps)
     inside = phase.clip(0.5 / pieces, 1 - 0.5 / pieces)  # at its very ends it follows the noise
     return np.stack([spline(phase), *(spline(inside, n) / duration**n for n in (1, 2, 3))])
@@ -87,10 +90,12 @@ def lengths(vectors: Floats) -> Floats:
 def _least_squares(pieces: int, samples: int) -> tuple[Floats, Any, Floats]:
     """Knots on [0, 1], the basis B (splines, samples), and the banded Cholesky factor of BBᵀ."""
     knots = np.pad(np.linspace(0, 1, pieces + 1), DEGREE, mode="edge")
-    design = BSpline.design_matrix(np.linspace(0, 1, samples), knots, DEGREE).T.tocsr()
+    design = scipy.interpolate.BSpline.design_matrix(
+        np.linspace(0, 1, samples), knots, DEGREE
+    ).T.tocsr()
     normal = design @ design.T
     bands = [np.pad(normal.diagonal(k), (k, 0)) for k in range(DEGREE, -1, -1)]
-    return knots, design, cholesky_banded(bands)
+    return knots, design, scipy.linalg.cholesky_banded(bands)
 
 
 def _stillness(intervals: Floats, points: Floats, radius: float) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.interpolate import CubicSpline
+import scipy  # which loads each of its modules on first use
 
 from robopref.core.errors import InputError, count, truncated_list
 from robopref.core.ids import natural
@@ -121,6 +121,8 @@ def _side_by_side(file: str, signals: Sequence[Signal]) -> Signal:
             columns.append(signal.values.repeat(len(times), axis=0))
         else:
             columns.append(
-                CubicSpline(own, signal.values)((times - times[0]).clip(own[0], own[-1]))
+                scipy.interpolate.CubicSpline(own, signal.values)(
+                    (times - times[0]).clip(own[0], own[-1])
+                )
             )
     return Signal(times, np.hstack(columns))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+import scipy  # which loads each of its modules on first use
 
 from robopref.core.arrays import Floats
 from robopref.core.errors import InputError, suggest, truncated_list
@@ -91,10 +91,10 @@ def _positions(pose: Pose, times: Floats) -> Floats:
     return _between(signal_of(pose.file, pose.times, pose.positions), times)
 
 
-def _rotations(pose: Pose, times: Floats) -> Rotation:
+def _rotations(pose: Pose, times: Floats) -> "scipy.spatial.transform.Rotation":
     assert pose.quaternions is not None
     turns = signal_of(pose.file, pose.times, pose.quaternions, quaternions=True)
-    return Rotation.from_quat(_between(turns, times), scalar_first=True)
+    return scipy.spatial.transform.Rotation.from_quat(_between(turns, times), scalar_first=True)
 
 
 def _between(signal: Signal, times: Floats) -> Floats:

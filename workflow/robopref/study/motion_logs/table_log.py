@@ -8,7 +8,7 @@ from itertools import takewhile
 from os.path import commonprefix
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+import scipy  # which loads each of its modules on first use
 
 from robopref.core.arrays import Floats, Ints
 from robopref.core.errors import InputError, truncated_list
@@ -172,7 +172,9 @@ class _Reader:
         if not yaw[0].unit and (np.abs(angles) > 2 * np.pi + 0.01).any():
             self.used.difference_update(texts)
             return None, []
-        turns = Rotation.from_euler("xyz"[-len(columns) :], np.nan_to_num(angles))
+        turns = scipy.spatial.transform.Rotation.from_euler(
+            "xyz"[-len(columns) :], np.nan_to_num(angles)
+        )
         return turns.as_quat(scalar_first=True) + 0 * angles.sum(axis=1, keepdims=True), texts
 
     def _seconds(self, column: Heading, rows: Ints) -> tuple[Floats, list[str]]:
