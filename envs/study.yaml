@@ -6,7 +6,6 @@ dependencies:
   - av=19.0.1
   - charset-normalizer=3.5.2
   - mne-base=1.13.2
-  - mne-bids=0.19.0
   - numpy=2.5.4
   - openpyxl=3.1.5
   - pandas=3.0.6

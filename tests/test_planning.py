@@ -75,6 +75,11 @@ def test_faulty_settings_are_refused(study, text, words):
     assert words in refusal(study=str(study))
 
 
+def test_changing_one_runs_settings_leaves_the_defaults_alone(study):
+    stages.found(study)[1]["eeg"]["band_hz"][0] = 3
+    assert stages.found(study)[1]["eeg"]["band_hz"] == [0.5, 40]
+
+
 def test_the_schema_and_the_defaults_agree():
     defaults = yaml.safe_load((ROOT / "config/config.yaml").read_text())
     for name, rule in leaves(schema()):

@@ -289,6 +289,17 @@ def test_schools(tmp_path):
     assert len(read("participants.tsv")) == 303
 
 
+def test_a_small_survey_prints_little(tmp_path):
+    put(tmp_path, "study/responses/a.csv", lab.answers([f"p{n}" for n in range(50)]))
+    lines = snakemake(tmp_path, tmp_path / "study", "out").splitlines()
+    assert len(lines) < 50
+    assert max(map(len, lines)) <= 300
+    assert "preferred" in "".join(lines)
+    assert "jobid" in snakemake(
+        tmp_path, tmp_path / "study", "out", "--verbose", "--forcerun", "write_report"
+    )
+
+
 def test_sound_quality(tmp_path):
     read = run_shared(tmp_path, "sound-quality")
     assert read("ranking/population.tsv").groupby("block")["n"].first().sum() == 21_924

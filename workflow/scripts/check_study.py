@@ -8,7 +8,7 @@ from robopref.io import store, tsv
 from robopref.io.atomic import write_text
 from robopref.study.check.checksums import checksums
 from robopref.study.check.study import check_study
-from robopref.study.check.text import check_text, stop_if_unusable
+from robopref.study.check.text import check_summary, check_text, stop_if_unusable
 from robopref.study.files import as_files
 from robopref.study.inventory import take_inventory
 
@@ -20,8 +20,9 @@ with (
 ):
     inputs = background.submit(checksums, used, cached)
     study = check_study(inventory, job.params.settings, cached)
-    print(text := check_text(study), file=terminal)
+print(text := check_text(study))  # the log keeps it, should the study be refused
 stop_if_unusable(study)
 store.save(job.output.study, study)
 tsv.write_tables(job.output, [INPUTS], {"inputs": inputs.result()})
 write_text(job.output.check, text)
+print(check_summary(study, job.output.check), file=terminal)

@@ -11,6 +11,7 @@ from pathlib import Path
 import pooch
 
 from robopref.core.errors import InputError
+from robopref.core.progress import Meter
 from robopref.io.atomic import writing
 from robopref.io.locations import cache_folder
 
@@ -64,7 +65,10 @@ def _fetch(name: str, url: str, sha256: str | None, path: Path) -> Path:
 def _transfer(name: str, url: str, path: str) -> None:
     # Asking for no compression lets the HTTP library hold the body to its Content-Length.
     client = pooch.HTTPDownloader(
-        chunk_size=1 << 20, timeout=120, headers={"Accept-Encoding": "identity"}
+        progressbar=Meter("MB", unit=1 << 20),
+        chunk_size=1 << 20,
+        timeout=120,
+        headers={"Accept-Encoding": "identity"},
     )
     for wait in (0, *WAITS_S):
         time.sleep(wait)

@@ -37,14 +37,19 @@ class Announcements:
         ends = (log.read_text("utf-8", "replace").partition(STOPPED)[2].rstrip() for log in fresh)
         return [reason for reason in dict.fromkeys(ends) if reason]
 
+    def _check(self) -> str:
+        """What the check found. If it refused the study, only its log has that."""
+        paths = (self.plan.check, Path(self.plan.steps["check_study"].log))
+        texts = (path.read_text("utf-8", "replace") for path in paths if path.exists())
+        return next(texts, "").partition(STOPPED)[0]
+
     def close(self) -> None:
         """End with why a job stopped or, if all is done, with who was left out and the report."""
         if not self.run.executes or not self.plan.ledger.locked:
             return
         results, targets = self.plan.results, self.run.workflow.dag_settings.targets
-        check = self.plan.check
-        if "check" in targets and check.exists() and check.stat().st_mtime < self.opened:
-            say(check.read_text("utf-8"))  # still valid, so no job has just printed it
+        if "check" in targets:
+            say(self._check())
         for reason in self.reasons():
             say(f"\n{STOPPED}{reason}")
         if "planner" in targets and (results / "planner" / "sizes.txt").exists():

@@ -1,10 +1,14 @@
 """Speaking on the terminal, beside Snakemake."""
 
 import sys
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from robopref.core.errors import STOPPED, InputError
+
+LONGEST_LINE = 280
 
 
 @contextmanager
@@ -17,5 +21,13 @@ def plain_errors() -> Iterator[None]:
 
 
 def say(text: str) -> None:
-    """Print a line beside Snakemake's own."""
-    print(text, file=sys.stderr, flush=True)
+    """Print beside Snakemake's own lines. A very long line is folded, but never within a word."""
+    fold = partial(
+        textwrap.fill,
+        width=LONGEST_LINE,
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    lines = (fold(line) if len(line) > LONGEST_LINE else line for line in text.split("\n"))
+    print("\n".join(lines), file=sys.stderr, flush=True)

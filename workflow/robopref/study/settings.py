@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from functools import cache
 from typing import Any
 
@@ -59,12 +60,12 @@ def checked(given: Mapping[str, Any], origin: str) -> Settings:
 
 
 def merged(*layers: Mapping[str, Any]) -> Settings:
-    """Later layers override earlier ones, key by key."""
+    """Later layers override earlier ones, key by key. The layers themselves are not shared."""
     settings: Settings = {}
     for layer in layers:
         for key, value in layer.items():
             nested = isinstance(value, dict) and isinstance(settings.get(key), dict)
-            settings[key] = merged(settings[key], value) if nested else value
+            settings[key] = merged(settings[key], value) if nested else deepcopy(value)
     return settings
 
 

@@ -8,7 +8,7 @@ from robopref.core.ids import ANONYMOUS, natural
 from robopref.study.checked import CheckedStudy
 from robopref.study.stages import stages
 
-MOST_LINES, MOST_PROBLEMS = 40, 100
+MOST_LINES, MOST_PROBLEMS, MOST_IN_A_SUMMARY = 40, 100, 4
 MOST_ALIKE = 3  # lines that say the same of different people or files; more become one
 
 
@@ -40,6 +40,14 @@ def check_text(study: CheckedStudy) -> str:
     ]
     verdict = [] if failed or findings.doubts or findings.blockers else ["No problems found.\n"]
     return "\n".join([*filter(None, sections), *verdict])
+
+
+def check_summary(study: CheckedStudy, whole: str) -> str:
+    """What a full run prints of the check. `whole` is where the rest is."""
+    findings, people = study.findings, len(study.found.keys() - {ANONYMOUS})
+    found = f"Found {count(people, 'participant')} and {count(len(study.items), 'item')}."
+    remarks = _section("Notes", [*findings.doubts, *findings.notes], MOST_IN_A_SUMMARY)
+    return f"{found} How the files were read is in {whole}.\n{remarks}".rstrip()
 
 
 def stop_if_unusable(study: CheckedStudy) -> None:
