@@ -95,8 +95,7 @@ def simulated_study(
         shown = [reach(rng) for _ in names]
         for name, description in zip(names, shown, strict=True):
             stimuli.paths[name] = path_of(description)
-            span = description.position.times[[0, -1]]
-            stimuli.motion[""][name] = path_features(description, span, {"": SCENE})[""]
+            stimuli.motion[""][name] = path_features(description, {"": SCENE})[""]
         for who in map(str, range(people)):
             cost, (a, b) = COSTS[kind](shown, rng), random_pairs(items, answers, rng)
             said = zip(a, b, decoded(cost[b] - cost[a], rng), strict=True)
