@@ -211,3 +211,12 @@ def test_a_target_for_one_person_overrides_everyones(tmp_path):
 def test_faulty_stimulus_files_are_named(tmp_path, name, content, words):
     put(tmp_path, f"stimuli/{name}", content)
     assert words in stages.problems(tmp_path)
+
+
+def test_a_doubt_about_the_stimuli_does_not_stop_a_study_of_them_alone(tmp_path):
+    for item, joints in (("a", ["q1"]), ("b", ["q1", "q2"])):
+        path = straight_path().assign(**dict.fromkeys(joints, 0.5))
+        put(tmp_path, f"stimuli/trajectories/{item}.csv", path)
+    findings = stages.checked(tmp_path).findings
+    assert "different joints" in findings.doubts[0]
+    assert not findings.blockers

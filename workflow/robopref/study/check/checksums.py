@@ -16,7 +16,7 @@ PIECE = 1 << 24
 
 
 def checksums(files: Iterable[File], cached: Cached) -> pd.DataFrame:
-    """One row a file. `recall` spares those that have not changed since they were last read."""
+    """One row a file. `cached` spares those that have not changed since they were last read."""
     rows = [
         (file.name, *cached(digest("sha256", stamp(file.path), file.name), partial(_read, file)))
         for file in sorted(files, key=lambda file: natural(file.name))

@@ -27,14 +27,14 @@ Settings = Mapping[str, Any]
 
 
 def check_study(inventory: Inventory, settings: Settings, cached: Cached) -> CheckedStudy:
-    """Read the study. `recall` spares the recordings and videos that were inspected before."""
+    """Read the study. `cached` spares the recordings and videos that were inspected before."""
     findings = Findings()
     files = inventory.files("blocks", "features", "trajectories", "scenes")
     read = read_stimuli(files, findings, settings["trajectories"])
     clips = by_stem(inventory.parts["videos"], findings)
     if clips or settings["video"]["clips"]:
         _measure_clips(clips.values(), settings, findings, cached)
-    stimuli_are_sound = not findings.blockers
+    stimuli_are_sound, about_stimuli = not findings.blockers, len(findings.doubts)
     between = settings["compare"]["between"]
     register = read_participants(inventory.parts["participants"], between, findings)
     answers, ratings, attention = read_answer_files(inventory, settings, findings)
@@ -75,8 +75,8 @@ def check_study(inventory: Inventory, settings: Settings, cached: Cached) -> Che
         )
     kept = answers["p_a"].notna() & ~answers["participant"].isin(register.excluded)
     study.answers = answers[kept].drop(columns=["file", "line"])
-    if findings.doubts and not study.found:
-        findings.blockers += findings.doubts  # every row was left out
+    if not study.found:  # every row of the answers, if there are any, was left out
+        findings.blockers += findings.doubts[about_stimuli:]
     return study
 
 
