@@ -278,7 +278,7 @@ def test_questionnaire_problems(tmp_path, rows, settings, words):
 def test_limits_are_enforced(tmp_path, monkeypatch):
     items = [f"item{number}" for number in range(limits.ITEMS + 1)]
     put(tmp_path, "responses/a.csv", pd.DataFrame({"item_a": items, "item_b": "x", "choice": "x"}))
-    assert "limit of 2,000 items" in stages.problems(tmp_path)
+    assert "limit of 20,000 items" in stages.problems(tmp_path)
     monkeypatch.setattr(limits, "TABLE_ROWS", 100)
     assert "limit of 100 rows" in stages.problems(tmp_path)
     with (tmp_path / "responses/a.csv").open("ab") as stream:

@@ -17,7 +17,6 @@ from scipy.special import expit
 from robopref.core.arrays import Floats, Ints
 from robopref.core.matrices import dense_if_small
 from robopref.group.graphs import Graphs, Votes, distinct
-from robopref.group.halfspaces import squared_distances
 from robopref.group.nodes import normal_nodes
 from robopref.group.space import place_fitted
 
@@ -62,8 +61,11 @@ class Model:
         pairs = identity[votes.low] - identity[votes.high]
         answers = sparse.hstack([votes.for_low, votes.for_high], format="csr")
         self.net_wins = (votes.for_low - votes.for_high) @ pairs  # (patterns, items)
-        self.pairs, self.pairs_of_item = dense_if_small(pairs), dense_if_small(pairs.T)
-        self.answers, self.answers_of_pair = dense_if_small(answers), dense_if_small(answers.T)
+        given = np.unique(answers.indices)  # of each pair's two possible edges
+        edges, answers = sparse.vstack([pairs, -pairs], format="csr")[given], answers[:, given]
+        self.edges, self.edges_of_item = dense_if_small(edges), dense_if_small(edges.T)
+        self.answers, self.answers_of_edge = dense_if_small(answers), dense_if_small(answers.T)
+        self.slopes = np.vstack([self.nodes.T, np.full(NODES, -0.5)])
 
     def starts(self) -> list[Floats]:
         """Layouts along the axes on which people differ most, with popularity as the distance
@@ -108,21 +110,20 @@ class Model:
         shifts, projection = self.parts(parameters)
         points = shifts + self.features @ projection
         sharpness, lapse = np.exp(min(parameters[-2], 20)), expit(max(parameters[-1], -20)) / 2
-        liking = -sharpness * squared_distances(points, self.nodes)
-        careful = expit(self.pairs @ liking)
-        chance = lapse + (1 - 2 * lapse) * careful
-        chances = np.vstack([chance, 1 - chance])
+        # Liking is linear in (x, ‖x‖²), so no array has a cell for each item and node.
+        lifted = sharpness * np.column_stack([points, np.sum(points**2, axis=1)])
+        leans = np.tanh(self.edges @ lifted @ self.slopes)  # 2 expit(the gap in liking) - 1
+        chances = 0.5 + (0.5 - lapse) * leans
         logs = self.answers @ np.log(chances)  # (patterns, nodes)
         likelihoods = np.exp(logs - (peaks := logs.max(axis=1))[:, None])
         totals = likelihoods.sum(axis=1)
 
-        pulls = self.answers_of_pair @ (likelihoods * (self.people / totals)[:, None]) / chances
-        by_chance = pulls[: len(chance)] - pulls[len(chance) :]
-        by_liking = self.pairs_of_item @ (by_chance * careful * (1 - careful)) * (1 - 2 * lapse)
-        by_points = by_liking @ self.nodes - by_liking.sum(axis=1)[:, None] * points
-        by_lapse = np.sum(by_chance * (1 - 2 * careful)) * lapse * (1 - 2 * lapse)
-        by_points = 2 * sharpness * np.vstack([by_points, self.features.T @ by_points])
-        gradient = np.append(by_points, [np.sum(by_liking * liking), by_lapse])
+        pulls = self.answers_of_edge @ (likelihoods * (self.people / totals)[:, None]) / chances
+        by_lapse = -np.vdot(pulls, leans) * lapse * (1 - 2 * lapse)
+        by_lifted = self.edges_of_item @ ((1 - leans**2) * pulls @ self.slopes.T) * (0.5 - lapse)
+        by_points = sharpness * (by_lifted[:, :-1] + 2 * points * by_lifted[:, -1:])
+        by_points = np.vstack([by_points, self.features.T @ by_points])
+        gradient = np.append(by_points, [np.vdot(by_lifted, lifted), by_lapse])
 
         centre, rest = shifts.mean(axis=0), parameters[-2:] - NOISE
         tug = (shifts - centre) / self.deviation**2 + centre / CENTRE_DEVIATION**2 / len(points)
