@@ -145,6 +145,24 @@ def test_centres_agree_with_linprog(seed, q):
     assert table["region"].nunique() > 1
 
 
+def test_a_reference_from_a_sample_is_nearly_as_good_and_the_distances_are_exact(monkeypatch):
+    space, personal = cohort(0, 400, 7, 2, flipped=0.06, asked=12)
+    patterns, pattern_of = graphs.distinct(personal)
+    polytopes, people = Polytopes.of(patterns, space), np.bincount(pattern_of)
+    whole, _ = standing_apart(polytopes, people)
+    monkeypatch.setattr("robopref.group.distinctiveness.MOST_ROWS", len(polytopes.owner) // 2)
+    monkeypatch.setattr("robopref.group.centres.ROWS_AT_ONCE", 1000)
+    distances, x = standing_apart(polytopes, people)
+    assert people @ whole < people @ distances < 1.02 * people @ whole
+    solved = 0
+    for rows, found in zip(graphs.slices(polytopes.owner, 40), distances, strict=False):
+        a, b = polytopes.normals[rows], polytopes.offsets[rows]
+        if (nearest := linprog(np.ones(4), np.c_[a, -a], b - a @ x)).status == 0:
+            assert found == pytest.approx(nearest.fun, abs=1e-6)
+            solved += 1
+    assert solved > 10
+
+
 @pytest.mark.parametrize("seed", range(9))
 def test_total_distinctiveness_agrees_with_linprog(seed):
     space, personal = cohort(seed, items=6, q=1 + seed % 3, asked=12)

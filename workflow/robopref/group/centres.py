@@ -3,11 +3,13 @@
 Many people's programs are solved as one, since they share no variable.
 """
 
+from collections.abc import Iterator
+
 import cvxpy as cp
 import numpy as np
 import pandas as pd
 
-from robopref.core.arrays import Floats
+from robopref.core.arrays import Bools, Floats
 from robopref.group.extent import extents
 from robopref.group.graphs import Graphs
 from robopref.group.halfspaces import Polytopes
@@ -25,11 +27,16 @@ def space_bound(space: Floats) -> float:
 
 def chebyshev_centres(polytopes: Polytopes, bound: float | Floats) -> tuple[pd.DataFrame, Floats]:
     """Each polytope's region, radius and violation, and its centre (number, q)."""
-    batch = np.cumsum(polytopes.total(np.ones(len(polytopes.owner))) + 1) // ROWS_AT_ONCE
     bounds = np.broadcast_to(bound, polytopes.number)
-    parts = [_centres(polytopes.select(batch == b), bounds[batch == b]) for b in np.unique(batch)]
+    parts = [_centres(polytopes.select(batch), bounds[batch]) for batch in batches(polytopes)]
     tables, centres = zip(*parts, strict=True)
     return pd.concat(tables, ignore_index=True), np.vstack(centres)
+
+
+def batches(polytopes: Polytopes) -> Iterator[Bools]:
+    """Runs of polytopes that are solved together, in order."""
+    batch = np.cumsum(polytopes.total(np.ones(len(polytopes.owner))) + 1) // ROWS_AT_ONCE
+    return (batch == number for number in np.unique(batch))
 
 
 def centre_of(graph: Graphs, space: Floats) -> Floats:
