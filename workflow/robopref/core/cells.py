@@ -5,11 +5,12 @@ import re
 FORMULA = r"'*[=+\-@]"
 ESCAPE = f"^'(?={FORMULA})"
 NUMBER = r"[+-][0-9]+(?:\.[0-9]+)?"
+RISKY = re.compile(rf"(?!{NUMBER}\Z){FORMULA}")
 
 
 def as_text(cell: str) -> str:
     """A cell as it is written, so that no spreadsheet runs it."""
-    return f"'{cell}" if re.match(FORMULA, cell) and not re.fullmatch(NUMBER, cell) else cell
+    return f"'{cell}" if RISKY.match(cell) else cell
 
 
 def as_typed(cell: str) -> str:

@@ -4,9 +4,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 ANONYMOUS = ""  # the participant of an answer that names nobody
 DEFAULT_BLOCK = "all"
+PREFIX = re.compile(r"(?i)^sub-(?=.)")
+DIGITS = re.compile(r"([0-9]{1,18})")
+LEADING_ZEROS = re.compile(r"(?<![0-9.])0+(?=[0-9])")
 
 
 def tidy(text: str) -> str:
@@ -16,7 +20,7 @@ def tidy(text: str) -> str:
 
 def person(text: str) -> str:
     """The participant that `text` names: `sub-007` and `007` are both `007`."""
-    return re.sub(r"(?i)^sub-(?=.)", "", tidy(text))
+    return PREFIX.sub("", tidy(text))
 
 
 def normalise_id(name: str) -> str:
@@ -26,13 +30,14 @@ def normalise_id(name: str) -> str:
 
 def natural(text: str) -> tuple[list[str | int], str]:
     """A sort key that puts `run-2` before `run-10`."""
-    parts = re.split(r"([0-9]{1,18})", text.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], text
+    parts: list[Any] = DIGITS.split(text.casefold())
+    parts[1::2] = map(int, parts[1::2])
+    return parts, text
 
 
 def lookalikes(names: Iterable[str]) -> list[list[str]]:
     """The groups of names that differ only by letter case or leading zeros."""
     groups = defaultdict(set)
     for name in names:
-        groups[re.sub(r"(?<![0-9.])0+(?=[0-9])", "", normalise_id(name))].add(name)
+        groups[LEADING_ZEROS.sub("", normalise_id(name))].add(name)
     return [sorted(group) for group in groups.values() if len(group) > 1]

@@ -57,9 +57,10 @@ class Preferences:
         and those `listed` for it (columns: block, item).
         """
         order = np.lexsort([natural_ranks(table[column]) for column in ("block", "participant")])
-        compared = [table[["block", side]].rename(columns={side: "item"}) for side in SIDES]
+        pairs = table[["block", *SIDES]].drop_duplicates()
+        compared = [pairs[["block", side]].rename(columns={side: "item"}) for side in SIDES]
         items = pd.concat([*compared, listed]).drop_duplicates().groupby("block")["item"]
-        blocks, answered = sorted(items.groups, key=natural), set(table["block"].unique())
+        blocks, answered = sorted(items.groups, key=natural), set(pairs["block"].unique())
         every = {block: sorted(items.get_group(block), key=natural) for block in blocks}
         unanswered = {block: every.pop(block) for block in blocks if block not in answered}
         return cls(table.iloc[order], every, unanswered)
@@ -94,7 +95,8 @@ def headline(table: pd.DataFrame) -> pd.DataFrame:
 
 def respondents(participants: pd.Series) -> tuple[Ints, Any]:
     """Each row's person as a number, and the names. Every anonymous answer is its own person."""
-    numbers, names = pd.factorize(participants.mask(participants == ANONYMOUS))
+    cells = np.asarray(participants, object)
+    numbers, names = pd.factorize(np.where(cells == ANONYMOUS, np.nan, cells))
     anonymous = numbers < 0
     numbers[anonymous] = len(names) + np.arange(anonymous.sum())
     return numbers, np.array([*names, *[ANONYMOUS] * anonymous.sum()], dtype=object)
@@ -102,4 +104,6 @@ def respondents(participants: pd.Series) -> tuple[Ints, Any]:
 
 def natural_ranks(names: pd.Series) -> Any:
     """Each name's place among the distinct ones in natural order, as a key to sort by."""
-    return pd.Index(sorted(names.unique(), key=natural)).get_indexer(names)
+    codes, distinct = pd.factorize(np.asarray(names))
+    keys = [natural(name) for name in distinct]
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))[codes]

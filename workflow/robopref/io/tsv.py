@@ -64,9 +64,10 @@ def read(path: str | Path, schema: TableSchema) -> pd.DataFrame:
 
 
 def _as_text(cells: pd.Series) -> pd.Series:
-    risky = [cell for cell in cells.dropna().unique() if as_text(cell) != cell]
+    risky = [cell for cell in cells.unique() if isinstance(cell, str) and as_text(cell) != cell]
     return cells.mask(cells.isin(risky), "'" + cells) if risky else cells
 
 
 def _as_typed(cells: pd.Series) -> pd.Series:
-    return cells.str.replace(ESCAPE, "", regex=True)
+    escaped = any(cell.startswith("'") for cell in cells.unique())
+    return cells.str.replace(ESCAPE, "", regex=True) if escaped else cells

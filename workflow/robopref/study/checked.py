@@ -59,6 +59,7 @@ class CheckedStudy:
         for column, shown in (
             {"block": self.blocks} | dict.fromkeys(item_columns, self.items)
         ).items():
-            names = table[column].unique()
-            table[column] = table[column].map({n: shown.get(normalise_id(n), n) for n in names})
+            spelt = {name: shown.get(normalise_id(name), name) for name in table[column].unique()}
+            if list(spelt) != list(spelt.values()):
+                table[column] = table[column].map(spelt)
         return table

@@ -57,7 +57,9 @@ def read_frames(
     findings.raise_any()
     described = read.described()
     check_items(mentions := mentions_of(read.blocks, said), described, findings)
-    check_people(dict.fromkeys(set(said["participant"]) - {ANONYMOUS}, "answers"), findings)
+    check_people(
+        dict.fromkeys(set(said["participant"].tolist()) - {ANONYMOUS}, "answers"), findings
+    )
     space = settings["group"]["space"]
     check_space(space, {"features": features is not None, "trajectories": bool(paths)}, findings)
     if said["p_a"].isna().all():
@@ -93,8 +95,8 @@ def as_table(name: str, frame: pd.DataFrame) -> Table:
     frame = frame.reset_index(drop=True).dropna(how="all")
     columns = []
     for _, cells in frame.items():
-        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-        columns.append(np.array([*map(as_text, distinct)], object)[codes].tolist())
+        codes, distinct = pd.factorize(cells)  # a gap is -1
+        columns.append(np.array([*map(as_text, distinct.tolist()), ""], object)[codes].tolist())
     lines = (frame.index + 2).tolist()  # as in a file, whose first line is the header
     return Table(name, [tidy(str(heading)) for heading in frame.columns], columns, lines)
 

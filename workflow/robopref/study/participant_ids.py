@@ -49,6 +49,9 @@ def identified(
     cells = table[heading]
     ids = {cell: "" if NO_ID.fullmatch(cell) else person(cell) for cell in set(cells)}
     refuse_personal(table.name, set(ids.values()), table.heading(heading), question)
+    named = with_people(table, [ids[cell] for cell in cells], heading)
+    if all(ids.values()):
+        return named
     missing = defaultdict(list)
     columns = [table[name] for name in needed]
     for row in (row for row, cell in enumerate(cells) if not ids[cell]):
@@ -61,7 +64,6 @@ def identified(
         )
         cure = "Give each person a code of their own, or delete such rows."
         findings.add_row(InputError(place, what, cure))
-    named = with_people(table, [ids[cell] for cell in cells], heading)
     return named.take([row for row, cell in enumerate(cells) if ids[cell]])
 
 

@@ -45,15 +45,14 @@ def mentions_of(
     """
     parts = [blocks]
     for table, columns in ((answers, ("item_a", "item_b")), (shown, ("better", "worse"))):
-        parts += [
-            table.assign(item=table[column], role=COMPARED)
-            for column in columns
-            if table is not None
-        ]
+        if table is not None:  # as categories, names are compared by number
+            coded = table.astype(dict.fromkeys(["participant", "block", *columns], "category"))
+            parts += [coded.assign(item=coded[column]) for column in columns]
     firsts = [blocks.drop_duplicates(MENTION[:4])] + [
         part[(part["participant"] == ANONYMOUS) | ~part.duplicated(MENTION[:3])]
         .groupby(["block", "item"])
         .head(ENOUGH_MENTIONS)
+        .assign(role=COMPARED)
         for part in parts[1:]
     ]
     placed = [
