@@ -98,8 +98,8 @@ def effect_tables(results: Results) -> Iterator[Listing]:
         **shared,
         design="Compared",
         people="People|,.0f",
-        p_value="p|.2g",
-        p_adjusted="Adjusted p|.2g",
+        p_value="p|p",
+        p_adjusted="Adjusted p|p",
     )
     yield from folded(
         listing(
@@ -113,7 +113,7 @@ def effect_tables(results: Results) -> Iterator[Listing]:
             effect="Change|+.0%",
             low="From|+.0%",
             high="To|+.0%",
-            p_adjusted="Adjusted p|.2g",
+            p_adjusted="Adjusted p|p",
         )
     )
 

@@ -14,9 +14,12 @@ HEAD = 0.075  # an arrow head's length, in inches
 
 
 def own_order(edges: pd.DataFrame) -> list[str]:
-    """A person's best items, by their wins less their losses."""
+    """A person's best items and those that they beat, by their wins less their losses."""
     wins, losses = (edges.groupby(side)["weight"].sum() for side in ("item_a", "item_b"))
-    return list(wins.sub(losses, fill_value=0).nlargest(MOST_NODES).index)
+    net = wins.sub(losses, fill_value=0)
+    pairs = edges.sort_values("item_a", key=lambda items: -items.map(net), kind="stable")
+    kept = pd.unique(pairs[["item_a", "item_b"]].to_numpy().ravel())[:MOST_NODES]
+    return list(net[kept].nlargest(MOST_NODES).index)
 
 
 def draw_graph(axes: Axes, edges: pd.DataFrame, order: Sequence[str]) -> None:

@@ -59,7 +59,7 @@ INTRODUCTIONS = {
         "A neural network turns each video clip into a short list of numbers, its embedding, such "
         f"that clips which look and move alike get similar numbers. The method builds on {VELLA}."
     ),
-    "paper": (
+    "published": (
         f"These figures and tables are laid out as in {KOLKHORST}, so that they can be set beside "
         "the published ones. Δd is the regret."
     ),

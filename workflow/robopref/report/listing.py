@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from robopref.core.ids import DEFAULT_BLOCK
 from robopref.report.style import DECODERS, FEEDBACK, MOST_BLOCKS, RANKERS
 
 MOST_ROWS, ROWS_A_BLOCK = 100, 20
 KEYS = {"block": "block", "participant": "person"}  # the columns that a reader can choose by
+USUAL = {"block": DEFAULT_BLOCK, "feedback": "answer"}
 WORDS = {"feedback": FEEDBACK, "decoder": DECODERS, "ranker": RANKERS}
 
 
@@ -35,20 +38,30 @@ class Listing:
 def listing(
     title: str, file: str, table: pd.DataFrame, most: int = MOST_ROWS, /, **columns: str
 ) -> Iterator[Listing]:
-    """The table, if it has rows. Each keyword gives a column its "heading" or "heading|format"."""
+    """The table, if it has rows. Each keyword gives a column its "heading" or "heading|format".
+
+    The format `p` is for p-values. A column that only says what goes without saying is left out.
+    """
     shown, kept = {}, _first_rows(table, most)
     for name, spec in columns.items() if len(table) else ():
         heading, _, pattern = spec.partition("|")
         cells = kept[name].replace(WORDS.get(name, {}))
-        if (texts := ["" if pd.isna(cell) else format(cell, pattern) for cell in cells]) and any(
-            texts
-        ):
+        texts = [_text(cell, pattern) for cell in cells]
+        if any(texts) and not (name in USUAL and (table[name] == USUAL[name]).all()):
             shown[heading, bool(pattern)] = texts
     if shown:
         rows = [list(row) for row in zip(*shown.values(), strict=True)]
         headings, numeric = map(list, zip(*shown, strict=True))
         keys = {key: list(kept[name].fillna("")) for name, key in KEYS.items() if name in kept}
         yield Listing(title, file, headings, numeric, rows, len(table), keys=keys)
+
+
+def _text(cell: Any, pattern: str) -> str:
+    if pd.isna(cell):
+        return ""
+    if pattern == "p":
+        return "< 0.001" if cell < 0.001 else f"{cell:.3f}"
+    return format(cell, pattern)
 
 
 def _first_rows(table: pd.DataFrame, most: int) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from robopref.report.group.opening import how_cohesive, on_the_map, who_differs
 from robopref.report.people.design import what_was_studied
 from robopref.report.people.text import who_took_part
 from robopref.report.ranking.opening import what_is_preferred
+from robopref.report.ranking.regret import how_near_the_targets
 from robopref.report.results import Results
 from robopref.report.reward.text import why
 from robopref.report.wording import Caution, Detail
@@ -41,6 +42,7 @@ def findings(results: Results, settings: Mapping[str, Any]) -> list[Finding]:
         ("What is preferred?", "preferences", what_is_preferred(results)),
         ("Why is it preferred?", "why", why(results)),
         ("What changes the preference?", "effects", effects.what_changes_it(results)),
+        ("How good are the rankings?", "targets", how_near_the_targets(results)),
         ("Do people differ?", "group", who_differs(results)),
         ("How well do they agree?", "group", how_cohesive(results)),
         ("Does trust go with taste?", "map", on_the_map(results)),
@@ -59,7 +61,9 @@ def as_text(found: Sequence[Finding]) -> str:
     shown = [_wrapped(f"{f.question} {f.said[0]}", "") if f.said else [] for f in found]
     room, left_out = MOST_LINES - 1 - sum(map(len, shown)), False
     notes = [(place, note) for place, finding in enumerate(found) for note in finding.said[1:]]
-    for place, note in sorted(notes, key=lambda pair: not isinstance(pair[1], Caution)):
+    for place, note in sorted(
+        notes, key=lambda pair: _urgency(found[pair[0]], pair[1]), reverse=True
+    ):
         if len(lines := _wrapped(note, "  ")) <= room:
             shown[place] += lines
             room -= len(lines)
@@ -67,6 +71,10 @@ def as_text(found: Sequence[Finding]) -> str:
             left_out = True
     ending = ["The report's opening says more."] * left_out
     return "\n".join([line for lines in shown for line in lines] + ending)
+
+
+def _urgency(finding: Finding, note: str) -> tuple[bool, bool]:
+    return isinstance(note, Caution), finding.section == "preferences"
 
 
 def _wrapped(text: str, indent: str) -> list[str]:

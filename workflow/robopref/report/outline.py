@@ -210,7 +210,7 @@ def _beside_the_papers(results: Results) -> Iterable[Section]:
     """No file of a user's would enable these, so they are left out unless they apply."""
     if len(results["decoding/scores"]) and len(results["ranking/scores"]):
         yield Section(
-            "paper",
+            "published",
             "Beside the published study",
             [partial(paper_figures, results)],
             chain(table_one(results), beside_published(results)),

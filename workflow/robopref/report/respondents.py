@@ -97,7 +97,7 @@ def respondent_tables(results: Results) -> Iterator[Listing]:
             results["ranking/favourites"].dropna(subset="side_p_value"),
             block="Block",
             feedback="Feedback",
-            side_p_value="p|.2g",
+            side_p_value="p|p",
         )
     )
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from robopref.core.errors import truncated_list
+
 KOLKHORST, VELLA = "Kolkhorst et al. (2019)", "Vella et al. (2022)"
 
 
@@ -31,6 +33,12 @@ def every(things: Iterable[object]) -> str:
     """All of them, as in "a, b and c"."""
     *first, last = map(str, things)
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def some(things: Iterable[object], most: int) -> str:
+    """`every` one, or the first `most` and how many more there are."""
+    things = list(things)
+    return every(things) if len(things) <= most else truncated_list(things, most)
 
 
 def chance(probability: float) -> str:

@@ -98,7 +98,7 @@ def decoding_tables(results: Results) -> Iterator[Listing]:
         auc_gain="Difference|+.3f",
         gain_low="95% interval from|+.3f",
         gain_high="to|+.3f",
-        p_value="p|.2g",
+        p_value="p|p",
     )
     yield from _brain_check(results)
     yield from folded(_personal_scores(results, common))
@@ -114,7 +114,7 @@ def _personal_scores(results: Results, common: dict[str, str]) -> Iterator[Listi
         auc_low="95% interval from|.3f",
         auc_high="to|.3f",
         n="Trials|,",
-        p_value="p|.2g",
+        p_value="p|p",
     )
 
 

@@ -37,7 +37,8 @@ def difference_figures(results: Results) -> Iterator[Picture]:
     sizes = 22 * dots["n"] / max(1, dots["n"].max() / 12) + 6
     colours = np.where(dots["outlier"] == 1, style.RED, style.BLUE)
     axes.scatter(dots["agreement"], dots["row"], sizes, colours, alpha=0.6, lw=0)
-    apart = table[table["outlier"] == 1].nsmallest(MOST_NAMED, "agreement")
+    least = table["agreement"].rank(method="first") <= (0 if several else FEWEST_PEOPLE)
+    apart = table[least | (table["outlier"] == 1)].nsmallest(MOST_NAMED, "agreement")
     name_points(axes, apart[["agreement", "row"]].to_numpy(float), apart["participant"])
     caption = (
         "Who agrees least with the others? Each dot is a person, or several if it is larger, and "

@@ -66,7 +66,7 @@ def agreement_tables(results: Results) -> Iterator[Listing]:
         people="People|,.0f",
         agreement="Two people agree|s",
         repeatability="One repeats their answer|.0%",
-        p_differ_adjusted="Do tastes differ? Adjusted p|.2g",
+        p_differ_adjusted="Do tastes differ? Adjusted p|p",
         teams="Teams|.0f",
         outliers="People who stand apart|.0f",
     )

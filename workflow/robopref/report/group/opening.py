@@ -11,7 +11,7 @@ from robopref.core.significance import LEVEL
 from robopref.group import verdicts
 from robopref.report.group.words import estimate, span
 from robopref.report.results import Results
-from robopref.report.wording import Detail, every, p_value, people, quoted
+from robopref.report.wording import Detail, every, p_value, people, quoted, some
 
 MOST_NAMED = 4
 CONFIRMED = (verdicts.PERSONAL, verdicts.SHARED)
@@ -39,7 +39,7 @@ def who_differs(results: Results) -> Iterator[str]:
             differing = others.loc[others["p_differ_adjusted"] < LEVEL, "block"]
             which = "the other block" if len(others) == 1 else f"the {len(others)} other blocks"
             yield (
-                f"Tastes also differ in {truncated_list(map(quoted, differing), MOST_NAMED)}."
+                f"Tastes also differ in {some(map(quoted, differing), MOST_NAMED)}."
                 if len(differing)
                 else Detail(f"There is no sign that tastes differ in {which}.")
             )
@@ -93,7 +93,7 @@ def _difference(row: Any, teams: pd.DataFrame) -> str:
         return f"People fall into {len(teams)} teams with different tastes, of {sizes} people."
     if math.isnan(row.p_differ):
         return "Each person gave too few answers to tell differences in taste from chance."
-    return "People's tastes differ by more than chance, but they do not fall into separate teams."
+    return "People's tastes differ by more than chance, but no separate teams were found."
 
 
 def _favourites(teams: pd.DataFrame) -> Iterator[str]:
@@ -120,7 +120,7 @@ def _outliers(everyone: pd.DataFrame, row: Any) -> str:
     return (
         f"{len(apart):,} of {people(row.people)} {'stands' if len(apart) == 1 else 'stand'} apart, "
         "with consistent answers that are unlike the others': "
-        f"{truncated_list(apart['participant'], MOST_NAMED)}."
+        f"{some(apart['participant'], MOST_NAMED)}."
     )
 
 

@@ -47,7 +47,7 @@ def map_sheet(results: Results, block: str, title: str) -> tuple[Figure, Axes, p
     best = results.by_block("ranking/population")[block].nlargest(MOST_NAMED, "score")["item"]
     named = best if len(items) <= MOST_NAMED else best.head(FEW_NAMED)
     draw_items(axes := style.place(figure, 0.7, FLOOR, SIDE, SIDE), items, {n: n for n in named})
-    axes.set_title(title + f" (the best {len(named)} items are named)" * (len(named) < len(items)))
+    axes.set_title(title + f" ({len(named)} items are named)" * (len(named) < len(items)))
     return figure, axes, items.drop(columns="block")
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from robopref.core.errors import count, truncated_list
+from robopref.core.errors import count
 from robopref.group import verdicts
 from robopref.report.group.space import drawn_blocks, mapped
 from robopref.report.group.words import PREDICTORS, span
 from robopref.report.results import Results
-from robopref.report.wording import quoted
+from robopref.report.wording import quoted, some
 
 MOST_IN_FULL = 4  # blocks whose failed test is spelt out
 WARNINGS = {
@@ -23,7 +23,7 @@ WARNINGS = {
     ),
     verdicts.SHARED: (
         "the map fits what people share, but it does not show how they differ: their own ideal "
-        "points predict no better than one ranking for everyone"
+        "points do not clearly predict better than one ranking for everyone"
     ),
     verdicts.UNTESTED: (
         "the map could not be tested, which takes four items and named people with two answers "
@@ -58,7 +58,7 @@ def caveats(results: Results) -> Iterator[str]:
 def _about(results: Results, blocks: Any, text: str) -> str:
     """A sentence, which names its blocks if the study has several."""
     return (
-        f"In {truncated_list(map(quoted, blocks), 4)}, {text}."
+        f"In {some(map(quoted, blocks), 4)}, {text}."
         if len(results.leads) > 1
         else f"{text[0].upper()}{text[1:]}."
     )

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from robopref.core.errors import count, truncated_list
+from robopref.core.errors import count
 from robopref.core.ids import natural
 from robopref.core.status import included
 from robopref.report.results import Results
 from robopref.report.style import labels
-from robopref.report.wording import people, quoted
+from robopref.report.wording import people, quoted, some
 
 MOST_NAMED = 6
 FROM_EEG = ", and their choices were decoded from EEG"
@@ -45,7 +45,8 @@ def _compared(results: Results, blocks: list[str]) -> str:
         for table in map(results.leading, ("ranking/population", "ranking/first_choices"))
     )
     who = people(firsts["participant"].nunique()) if len(firsts) else "anonymous respondents"
-    where = f"the block {quoted(blocks[0])}" if len(blocks) == 1 else f"{len(blocks):,} blocks"
+    other = "other " * (next(iter(results.leads)) not in blocks)
+    where = f"{len(blocks):,} {other}blocks" if blocks[1:] else f"the block {quoted(blocks[0])}"
     comparisons = count(int(scores.drop_duplicates("block")["n"].sum()), "comparison")
     return (
         f"in {where}, " * (len(results.leads) > 1)
@@ -56,7 +57,7 @@ def _compared(results: Results, blocks: list[str]) -> str:
 def _terms(results: Results) -> Iterator[str]:
     largest, *others = results.leads
     items = sorted(results.by_block("ranking/population")[largest]["item"], key=natural)
-    names = truncated_list(map(quoted, labels(items, 60).values()), MOST_NAMED)
+    names = some(map(quoted, labels(items, 60).values()), MOST_NAMED)
     if others:
         yield (
             "A block is a set of items that are compared with each other. Those of the largest, "

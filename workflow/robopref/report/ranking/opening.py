@@ -102,7 +102,10 @@ def _limits(row: Any) -> Iterator[str]:
         yield f"Within the sets, there is a clear preference in {clear} of the {row.pairs:,} pairs."
     if not row.clear_pairs and row.verdict != names.TIE and row.people < row.fewest_people:
         pairs = f"with {row.pairs:,} pairs to test, " * (row.pairs > 1)
-        yield f"Too few took part to show one: {pairs}it takes {row.fewest_people} people or more."
+        yield (
+            "Too few took part for any preference to be clear: "
+            f"{pairs}it takes {row.fewest_people} people or more."
+        )
 
 
 def _other_blocks(rows: Sequence[Any]) -> Iterator[str]:
@@ -116,8 +119,8 @@ def _other_blocks(rows: Sequence[Any]) -> Iterator[str]:
         which = f"{each} of the {len(others)} other blocks" if others[1:] else "the other block"
         text = f"There is {TALLIES[others[0]]} {which}."
     if small := sum(row.people < row.fewest_people for row in rows):
-        where = "There" if small == len(rows) else f"In {small} of them"
-        text += f" {where}, too few people took part for any preference to be clear."
+        where = f"{small} of them" if small < len(rows) else "them" if small > 1 else "it"
+        text += f" Too few people took part in {where} for any preference to be clear."
     yield text
 
 

@@ -4,16 +4,40 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from robopref.core.methods import FEEDBACK_ORDER, HEADLINE_RANKER
 from robopref.core.preferences import headline
 from robopref.report import style
 from robopref.report.listing import Listing, listing
 from robopref.report.results import Results
 from robopref.report.style import RANKERS, Picture
+from robopref.report.wording import Detail
 
 
 def regret_label(results: Results) -> str:
     """With its unit, which depends on what the distances were measured in."""
-    return f"regret ({'m' if len(results['stimuli/trajectories']) else 'feature units'})"
+    return f"regret ({_unit(results)})"
+
+
+def how_near_the_targets(results: Results) -> Iterator[str]:
+    """The default ranker's regret, from the fullest kind of feedback."""
+    scores = headline(results["ranking/mean_scores"]).query(f"ranker == '{HEADLINE_RANKER}'")
+    if scores.empty:
+        return
+    kind = min(scores["feedback"], key=FEEDBACK_ORDER.index)
+    (row,) = scores[scores["feedback"] == kind].itertuples()
+    yield (
+        f"The item that is ranked first for a person lies on average {row.regret:.2g} "
+        f"{_unit(results)} further from their target than the best item on offer does."
+    )
+    interval = f" (95% interval {row.regret_low:.2g} to {row.regret_high:.2g})" * (row.people > 1)
+    yield Detail(
+        f"From {kind} feedback, the mean regret of {RANKERS[row.ranker]} is "
+        f"{row.regret:.2g} {_unit(results)}{interval}."
+    )
+
+
+def _unit(results: Results) -> str:
+    return "m" if len(results["stimuli/trajectories"]) else "feature units"
 
 
 def regret_figures(results: Results) -> Iterator[Picture]:

@@ -63,8 +63,8 @@ def contrast_tables(results: Results) -> Iterator[Listing]:
         p_a="Preferred|.0%",
         low="95% interval from|.0%",
         high="to|.0%",
-        p_value="p|.2g",
-        p_adjusted="Adjusted p|.2g",
+        p_value="p|p",
+        p_adjusted="Adjusted p|p",
         people="People asked|,",
         basis="Rests on",
     )

@@ -11,7 +11,7 @@ from robopref.core.methods import Labels
 from robopref.ranking.rankers import RANKERS
 from robopref.report.listing import Listing, folded, listing
 from robopref.report.results import Results
-from robopref.report.wording import Caution, Detail, chance, every, quoted
+from robopref.report.wording import Caution, Detail, chance, every, quoted, some
 from robopref.reward.names import POPULATION, PREDICTORS, REWARD
 
 MOST_TOLD, MOST_BLOCKS, MOST_BEST = 3, 3, 3
@@ -37,7 +37,7 @@ def why(results: Results) -> Iterator[str]:
     for row in sure.itertuples():
         yield Detail(_preference(row))
         if len(alike := weights.loc[weights["goes_with"] == row.feature, "feature"]):
-            twins = truncated_list(map(quoted, alike), 2)
+            twins = some(map(quoted, alike), 2)
             yield Caution(f"{quoted(row.feature)} goes with {twins}, which may matter instead.")
     if sure.empty:
         yield (
