@@ -10,10 +10,14 @@ from playwright.sync_api import sync_playwright
 
 WIDTH, MARGIN, GAP = 940, 24, 22
 COLUMNS = [
-    ["header", ".answers", "[data-of=participant]"],
-    ["#preferences .chosen img", "#preferences .chosen:has(code:text('paths')) img", "#viewer"],
+    ["header", "nav", ".answers"],
+    [
+        "#preferences .chosen img",
+        "#preferences .chosen:has(code:text('paths')) img",
+        "#viewer .frame",
+    ],
 ]
-TIDY = "figcaption, #viewer h3 { display: none } nav { position: static }"
+TIDY = "nav { position: static }"
 
 
 def photograph(report: Path) -> list[list[Image.Image]]:
@@ -26,9 +30,14 @@ def photograph(report: Path) -> list[list[Image.Image]]:
         page = browser.new_page(viewport={"width": WIDTH + 40, "height": 900}, offline=True)
         page.goto(report.absolute().as_uri())
         page.add_style_tag(content=TIDY)
-        page.select_option("#viewer-person", index=8)
+        page.fill("#choose-person", "web09")
+        page.press("#choose-person", "Enter")
+        page.get_by_text("web09 ·").wait_for()
         return [
-            [Image.open(io.BytesIO(page.locator(part).first.screenshot())) for part in column]
+            [
+                Image.open(io.BytesIO(page.locator(f"{part} >> visible=true").first.screenshot()))
+                for part in column
+            ]
             for column in COLUMNS
         ]
 

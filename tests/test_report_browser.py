@@ -105,7 +105,7 @@ def test_print_has_the_chosen_figures_and_no_bare_heading(page):
         shown.emulate_media(media="print")
         until(shown, GALLERY_BLOCKS, BLOCKS[1:])
         assert shown.locator("summary:visible").count() == shown.locator("table:visible").count()
-        assert not shown.locator("nav:visible, button:visible").count()
+        assert not shown.locator("nav:visible, button:visible, input:visible").count()
         shown.emulate_media(media="screen")
         shown.get_by_label("Show all").first.check()
         until(shown, GALLERY_BLOCKS, BLOCKS)

@@ -160,7 +160,7 @@ def sections(
             "targets",
             "Against the targets",
             of(regret_figures),
-            regret_tables(results),
+            folded(regret_tables(results)),
             [BORROWING] * bool(borrows),
             needs["Regret and nDCG"],
         ),

@@ -24,7 +24,7 @@ REGION_LOOKS = {
 TEAM_COLOURS = (style.BLUE, style.ORANGE, style.GREEN, style.PURPLE, style.SKY, style.RED)
 MOST_NAMED, FEW_NAMED = 14, 6
 MARGIN = 1.0  # round the items
-FLOOR, SIDE = 0.85, 3.5  # a map's lower edge and its side, in inches
+FLOOR, SIDE = 1.0, 3.5  # a map's lower edge and its side, in inches
 
 
 def mapped(results: Results) -> pd.DataFrame:

@@ -96,7 +96,7 @@ def _swarm_rows(results: Results) -> Iterator[tuple[str, float, float]]:
         yield "Share of centres within α of the mean", published.WITHIN_ALPHA, row.within_alpha
         yield "Share of centres within 2α", published.WITHIN_2ALPHA, row.within_2alpha
         if row.alpha > 0:
-            what = "From the mean to the population's centre, in α (published as an upper bound)"
+            what = "From the mean to the majority's centre, in α (published as an upper bound)"
             yield what, published.CENTRE_GAP_AT_MOST, row.centre_gap / row.alpha
 
 

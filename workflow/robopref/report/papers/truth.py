@@ -43,7 +43,7 @@ def _arm_rows(results: Results) -> Iterator[tuple[str, str, str]]:
     nearest = candidates.loc[candidates.groupby("block")["distance"].idxmin(), "item"]
     scores = results.leading("ranking/population").merge(candidates, on=["block", "item"])
     firsts = scores.loc[scores.groupby("block")["score"].idxmax(), "item"]
-    found = f"the population's first choice in {firsts.isin(nearest).sum()}"
+    found = f"the group's first choice in {firsts.isin(nearest).sum()}"
     yield "The path nearest the target", f"one in each of {len(nearest)} blocks", found
 
 

@@ -89,8 +89,8 @@ def _repair(quality: pd.DataFrame) -> Iterator[str]:
         f"({quality['repaired'].sum():,} of {count(int(judged), 'window')})."
     )
     yield (
-        f"Windows that stayed far larger than the background were rejected ({rejected:,}); they "
-        "were not trained on, and were scored with a probability of 0.5."
+        f"Windows that stayed far larger than the background were rejected (N = {rejected:,}); "
+        "they were not trained on, and were scored with a probability of 0.5."
     )
 
 

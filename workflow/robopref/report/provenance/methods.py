@@ -29,7 +29,7 @@ def methods(results: Results, settings: Settings, ready_epochs: int) -> dict[str
         "Video": _video(results, settings["video"]),
         "Differences between people": preferences.differences(results, settings),
         "Ideal points": preferences.ideal_points(results),
-        "Trust": _trust(results, settings["questionnaire"]),
+        "Trust": [*_trust(results, settings["questionnaire"]), *_trust_and_taste(results)],
         "Software": [
             f"The analysis used robopref {__version__} (random seed {settings['seed']}), which is "
             "a Snakemake workflow (Mölder et al., 2021)."
@@ -80,11 +80,6 @@ def _trust(results: Results, questionnaire: Settings) -> Iterator[str]:
     if results["group/trust"].empty:
         return
     scored = count(int(results["group/trust"]["trust"].count()), "participant")
-    if results["group/population"]["trust_rho"].notna().any():
-        yield (
-            "Trust was related to distinctiveness by Spearman's ρ, with the interval of Bonett and "
-            "Wright (2000)."
-        )
     if not questionnaire["scale"]:
         yield f"The trust scores of {scored} were taken as given."
         return
@@ -96,3 +91,11 @@ def _trust(results: Results, questionnaire: Settings) -> Iterator[str]:
         f"For {scored}, trust was the mean of the answered questionnaire items "
         f"(scale {low:g} to {high:g}){reversed_}, expressed from 0 to 100."
     )
+
+
+def _trust_and_taste(results: Results) -> Iterator[str]:
+    if results["group/population"]["trust_rho"].notna().any():
+        yield (
+            "Trust was related to distinctiveness by Spearman's ρ, with the interval of Bonett and "
+            "Wright (2000)."
+        )

@@ -10,11 +10,11 @@ from robopref.report.wording import Caution, Detail, every, p_value, people, quo
 
 MOST_COUNTED = 3  # items whose backers are counted
 TALLIES = {
-    names.CLEAR: "a clear favourite in",
-    names.OPEN: "a clear order for some pairs, but no single favourite, in",
-    names.NONE: "no clear preference in",
-    names.TIE: "a tie in",
-    names.SEPARATE: "no one order of the items in",
+    names.CLEAR: "a clear favourite",
+    names.OPEN: "some clear preferences but no single favourite",
+    names.NONE: "no clear preference",
+    names.TIE: "a tie",
+    names.SEPARATE: "no one order of the items",
 }
 
 
@@ -111,13 +111,13 @@ def _limits(row: Any) -> Iterator[str]:
 def _other_blocks(rows: Sequence[Any]) -> Iterator[str]:
     if not (others := [row.verdict for row in rows]):
         return
-    tally = [f"{words} {others.count(key)}" for key, words in TALLIES.items() if key in others]
+    tally = [f"{words} in {others.count(key)}" for key, words in TALLIES.items() if key in others]
     if len(tally) > 1:
-        text = f"Of the {len(others)} other blocks, there is {every(tally)}."
+        text = f"The {len(others)} other blocks show {', and '.join(tally)}."
     else:
         each = "any" if TALLIES[others[0]].startswith("no ") else "each"
         which = f"{each} of the {len(others)} other blocks" if others[1:] else "the other block"
-        text = f"There is {TALLIES[others[0]]} {which}."
+        text = f"The answers show {TALLIES[others[0]]} in {which}."
     if small := sum(row.people < row.fewest_people for row in rows):
         where = f"{small} of them" if small < len(rows) else "them" if small > 1 else "it"
         text += f" Too few people took part in {where} for any preference to be clear."

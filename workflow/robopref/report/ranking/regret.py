@@ -10,7 +10,7 @@ from robopref.report import style
 from robopref.report.listing import Listing, listing
 from robopref.report.results import Results
 from robopref.report.style import RANKERS, Picture
-from robopref.report.wording import Detail
+from robopref.report.wording import Caution, Detail
 
 
 def regret_label(results: Results) -> str:
@@ -29,6 +29,8 @@ def how_near_the_targets(results: Results) -> Iterator[str]:
         f"The item that is ranked first for a person lies on average {row.regret:.2g} "
         f"{_unit(results)} further from their target than the best item on offer does."
     )
+    if results["ranking/explanations"]["p_others"].any():
+        yield Caution("That also draws on the others' answers, which helps if all share a target.")
     interval = f" (95% interval {row.regret_low:.2g} to {row.regret_high:.2g})" * (row.people > 1)
     yield Detail(
         f"From {kind} feedback, the mean regret of {RANKERS[row.ranker]} is "
