@@ -299,7 +299,7 @@ def results():
 def test_table_one_has_the_papers_layout_and_only_the_demo_has_published_figures(results):
     (table,) = table_one(results)
     assert [span for _, span in table.groups] == [1, 2, 2, 2]
-    assert table.headings[1:] == ["comb", "bttn"] * 3
+    assert table.headings[1:] == ["comb.", "button"] * 3
     assert table.rows[0][1:] == ["1.200", "0.200", "0.800", "0.800", "0.700", "0.700"]
     assert not [*beside_published(results), *truth_tables(results)]
 

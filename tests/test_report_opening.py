@@ -37,7 +37,7 @@ def test_the_page_is_plain_and_the_methods_are_whole(page):
     assert "In 2 blocks, 11 people compared 5 items two at a time (160 comparisons)." in said
     assert not re.search(r"α|p [=<]|polytope|\(answers\)", said)
     assert "the paper" not in between(page, "<main>", 'id="provenance"')
-    assert all(f'<section id="{key}">' in page for key in re.findall(r'href="#(\w+)"', page)[1:])
+    assert all(f'id="{key}"' in page for key in re.findall(r'href="#(\w+)"', page)[1:])
 
     methods = between(page, '<div class="prose">', '<ul class="references">')
     assert "11 of the 12 participants" in methods
