@@ -290,8 +290,10 @@ def results():
         ],
         columns=["participant", "block", "decoder", "feedback", "ranker", *published.METRICS],
     )
-    means = pd.DataFrame(keys, columns=["decoder", "feedback"]).assign(accuracy=[0.75, 0.95])
-    means = means.assign(accuracy_low=0.6, accuracy_high=1)
+    means = pd.DataFrame(keys, columns=["decoder", "feedback"])
+    means = means.assign(
+        balanced_accuracy=[0.75, 0.95], balanced_accuracy_low=0.6, balanced_accuracy_high=1
+    )
     tables = {"ranking/scores": ranking, "ranking/mean_scores": mean_scores(ranking)}
     return Results(tables | {"decoding/means": means})
 

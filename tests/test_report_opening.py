@@ -25,11 +25,12 @@ def page(tmp_path, monkeypatch):
     blocks = {"wide": simulate(0, 12).table(), "narrow": simulate(1, 5).table()}
     put_answers(tmp_path / "study", pd.concat(t.assign(block=b) for b, t in blocks.items()))
     put(tmp_path / "study", "participants.csv", "participant,exclude\np000011,fell asleep\n")
-    return html.unescape(report(tmp_path / "study", tmp_path / "out").read_text())
+    return report(tmp_path / "study", tmp_path / "out").read_text()
 
 
 def between(page, start, end):
-    return " ".join(re.sub("<[^>]*>", " ", page.split(start)[1].split(end)[0]).split())
+    text = re.sub("<[^>]*>", " ", page.split(start)[1].split(end)[0])
+    return " ".join(html.unescape(text).split())
 
 
 def test_the_page_is_plain_and_the_methods_are_whole(page):
