@@ -25,6 +25,7 @@ TEAM_COLOURS = (style.BLUE, style.ORANGE, style.GREEN, style.PURPLE, style.SKY, 
 MOST_NAMED, FEW_NAMED = 14, 6
 MARGIN = 1.0  # round the items
 FLOOR, SIDE = 1.0, 3.5  # a map's lower edge and its side, in inches
+MOST_SHAPES = 500  # more marks than these are drawn as one picture
 
 
 def mapped(results: Results) -> pd.DataFrame:
@@ -91,7 +92,10 @@ def draw_items(axes: Axes, space: pd.DataFrame, labels: Mapping[str, str]) -> No
     reach, flat = reach_of(space), not items[:, 1].any()
     named = space["item"].isin(list(labels)).to_numpy()
     size = np.where(named, 18, 4)
-    axes.scatter(items[:, 0], items[:, 1], size, style.INK, marker="s", label="item", zorder=4)
+    marks = axes.scatter(
+        items[:, 0], items[:, 1], size, style.INK, marker="s", label="item", zorder=4
+    )
+    marks.set_rasterized(len(items) > MOST_SHAPES)
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect=1)
     axes.set(xlabel=f"first axis ({UNIT})", ylabel=f"second axis ({UNIT})")
     axes.locator_params(nbins=5)
@@ -131,7 +135,7 @@ def _draw_people(axes: Axes, people: pd.DataFrame, colour: str, marker: str, lab
     places, counts = np.unique(seen, axis=0, return_counts=True)
     sizes = 24 * np.sqrt(counts) / max(1, np.sqrt(counts.max()) / 4)
     look = {"c": colour, "marker": marker, "lw": 0}
-    mark(axes, places, s=sizes, alpha=0.75, zorder=3, rasterized=len(places) > 500, **look)
+    mark(axes, places, s=sizes, alpha=0.75, zorder=3, rasterized=len(places) > MOST_SHAPES, **look)
     mark(axes, places[:0], s=24, label=label, **look)
 
 
