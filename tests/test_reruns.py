@@ -65,7 +65,7 @@ class Project:
 
     def add(self):
         lab.record(self.study, self._new_name(), self._recording())
-        return 1, 1, 1
+        return 1, 1, 1, 1
 
     def replace_keeping_size_and_time(self):
         path = self.random.choice(self.recordings())
@@ -73,37 +73,39 @@ class Project:
         lab.record(self.study, f"eeg/{path.name}", self._recording())
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
         assert path.stat().st_size == before.st_size
-        return 1, 1, 1
+        return 1, 1, 1, 1
 
     def rename(self):
         self.gone.add((path := self.random.choice(self.recordings())).stem)
         path.rename(self.study / self._new_name())
-        return 1, 1, 1
+        return 1, 1, 1, 1
 
     def withdraw(self):
         self.gone.add((path := self.random.choice(self.recordings())).stem)
         path.unlink()
-        return 0, 0, 0
+        return 0, 0, 0, 0
 
     def answer(self):
         answers = lab.answers(seed=self.random.randrange(1000))
         os.utime(put(self.study, "responses/a.csv", answers), (1e9, 1e9))
-        return 0, 0, 0
+        return 0, 0, 0, 0
 
     def change_a_setting(self):
         put(self.study, "study.yaml", self.settings | {"eeg": {"band_hz": [1, 20]}})
-        return (len(self.recordings()),) * 3
+        return (len(self.recordings()),) * 4
 
     def edit_the_library(self):
         module = self.code / "workflow/robopref/eeg/classify.py"
-        module.write_text(module.read_text().replace("max_iter=", "C=0.1, max_iter="))
-        return 0, 0, len(self.recordings())
+        module.write_text(
+            module.read_text().replace("importance = len(", "importance = 0.1 * len(")
+        )
+        return 0, 0, 0, len(self.recordings())
 
     def fail_the_check_once(self):
         put(self.study, "responses/b.csv", "nonsense")
         self.run(ok=False)
         (self.study / "responses/b.csv").unlink()
-        return 0, 0, 0
+        return 0, 0, 0, 0
 
 
 @pytest.mark.parametrize("seed", [0, 1])

@@ -6,6 +6,7 @@ step = plan.add_step(
     settings=["seed", "design", "trajectories"],
     files=plan.inventory.files("blocks", "features", "trajectories", "scenes", "videos"),
     on_request=True,
+    after_check=False,
 )
 
 

@@ -27,7 +27,8 @@ class Decoding(TableSet):
     """The tables of decoding/, with `participants` and `preferences`, and the fitted `decoders`."""
 
     def __init__(self, tables: Tables, decoders: dict[str, Decoder]) -> None:
-        super().__init__(((*cohort.TABLES, *decoding.TABLES), tables.copy))
+        schemas = (cohort.PARTICIPANTS, cohort.PREFERENCES, *decoding.TABLES)
+        super().__init__((schemas, tables.copy))
         self.decoders = decoders
 
 
