@@ -55,7 +55,7 @@ def typed(schema: TableSchema, frame: pd.DataFrame) -> pd.DataFrame:
         name: _as_declared(f"{schema.path}, column '{name}'", declared(schema, name), cells)
         for name, cells in frame.items()
     }
-    return pd.DataFrame(columns, frame.index)
+    return pd.DataFrame(columns, frame.index, copy=False)
 
 
 def declared(schema: TableSchema, heading: str) -> Column:
