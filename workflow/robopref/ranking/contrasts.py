@@ -18,6 +18,7 @@ from robopref.ranking.side_bias import SideBias
 MOST_IN_FULL = 100  # items, up to which every pair is listed
 DIRECT_PEOPLE, DIRECT_INFORMATION = 0.5, 0.8  # either share makes a pair's own votes enough
 MOST_ADAPTIVE = 25  # people with adaptive pairs, beyond whom the model claims no more precision
+PILING = 1.5  # n adaptive answers add a variance between n, if independent, and n², if identical
 MISFIT_LEVEL = 0.2  # lenient, since giving up the model costs only power
 FEWEST_TO_CHECK = 5  # votes on a pair, for it to take part in the test of the model
 
@@ -90,10 +91,9 @@ def _by_model(
     gap, softness = fit.scores[first] - fit.scores[second], np.mean(votes.lead**2) + 1e-9
     plain = gap_variances(fit.plain_root(), first, second)
 
-    codes = np.r_[answers.low, answers.high] + answers.items * np.tile(answers.person, 2)
-    judges = np.bincount(distinct(codes, codes.max() + 1)[0] % answers.items, None, answers.items)
+    judges, effective = _judges(answers)
     fewest, both = np.minimum(judges[first], judges[second]), judges[first] + judges[second]
-    freedom = np.maximum(fewest - 1, 1)
+    freedom = np.maximum(np.minimum(effective[first], effective[second]) - 1, 1)
     clustered = gap_variances(fit.clustered_root(answers.person), first, second)
     error = np.sqrt(np.maximum(softness * plain, clustered * (1 + 1 / freedom)))
     error *= np.sqrt(np.maximum(fewest * np.mean(answers.adaptive) / MOST_ADAPTIVE, 1))
@@ -105,6 +105,21 @@ def _by_model(
     fitted = found[0, asked]
     leverage = (np.bincount(answers.pair, weights) + ties) * fitted * (1 - fitted) * plain[asked]
     return found, leverage, _misfit(bias, 2 * fitted - 1, leverage)
+
+
+def _judges(answers: Answers) -> tuple[Ints, Ints]:
+    """How many people judged each item, and how many equal judges they are worth.
+
+    Adaptive pairs dwell on a person's favourites, so an item's score rests on its admirers. Their
+    number is Satterthwaite's (1946), from what each person adds to the variance.
+    """
+    codes = np.r_[answers.low, answers.high] + answers.items * np.tile(answers.person, 2)
+    cells, cell = distinct(codes, codes.max() + 1)
+    variances = np.maximum(np.bincount(cell, np.tile(answers.adaptive, 2)), 1) ** PILING
+    judges, total, squares = (
+        np.bincount(cells % answers.items, variances**power, answers.items) for power in range(3)
+    )
+    return judges.astype(int), np.rint(total**2 / np.maximum(squares, 1)).astype(int)
 
 
 def _fit_with_ties(
