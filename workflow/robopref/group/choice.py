@@ -12,7 +12,7 @@ import numpy as np
 
 from robopref.core.arrays import Floats, Ints
 from robopref.group.graphs import Graphs
-from robopref.group.held_out import FOLDS, Fold, centres_predict
+from robopref.group.held_out import FOLDS, Fold, centres_predict, deal
 from robopref.group.space import place_items
 from robopref.group.tuning import tunable, tune
 from robopref.group.unfolding import unfold
@@ -60,10 +60,19 @@ class Choice:
             return tune(graphs, own, recipe.dimensions)
         return unfold(graphs, self.items, recipe.dimensions, features)
 
+    def choose(self, graphs: Graphs, separate: Graphs, rng: np.random.Generator) -> Recipe:
+        """The best recipe by the `separate` answers: those of `graphs` that are in no ranking.
+
+        A ranking's pairs give one another away, and would favour a space that follows its noise.
+        """
+        if np.sum((fold := deal(separate, rng)) >= 0) >= FEWEST_EDGES:
+            return self.pick(separate, fold)
+        return self.fixed or self._unsearched(graphs)
+
     def pick(self, graphs: Graphs, fold: Ints, without: int | None = None) -> Recipe:
         """The best recipe for edges dealt into folds, with no look at the fold `without`."""
         if self.fixed or np.sum(fold >= 0) < FEWEST_EDGES:
-            return self.fixed or self._unsearched(graphs, bool(np.any(fold >= 0)))
+            return self.fixed or self._unsearched(graphs)
         key = np.array([graphs.owner, graphs.winner, graphs.loser, graphs.weight, fold]).tobytes()
         if key not in self._searches:
             self._searches[key] = self._search(graphs, fold)
@@ -76,10 +85,11 @@ class Choice:
             best = best if lead.mean() > CLEARLY * lead.std() / np.sqrt(len(lead)) else simplest
         return recipes[best]
 
-    def _unsearched(self, graphs: Graphs, named: bool) -> Recipe:
+    def _unsearched(self, graphs: Graphs) -> Recipe:
         """The first source. It takes people's several answers to fit a projection of it."""
         source, q = next(iter(self.points), LEARNT), self.dimensions[0]
-        plain = source != LEARNT and (not named or self._axes[source].shape[1] <= q)
+        several = len(np.unique(graphs.owner)) < len(graphs.owner)
+        plain = source != LEARNT and (not several or self._axes[source].shape[1] <= q)
         return Recipe(source, PRINCIPAL if plain else self._method(graphs), q)
 
     def _method(self, graphs: Graphs) -> str:

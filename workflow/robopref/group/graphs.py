@@ -93,7 +93,7 @@ def personal_graphs(comparisons: Comparisons, people: Ints) -> Graphs:
     pairs = pairs.groupby(["person", "low", "high"], as_index=False).mean().round(9)
     person, low, high, lead = (pairs.loc[pairs["lead"] != 0, name].to_numpy() for name in pairs)
     winner = np.where(lead > 0, low, high)
-    return Graphs(int(people.max()) + 1, person, winner, low + high - winner, np.abs(lead))
+    return Graphs(int(people.max(initial=0)) + 1, person, winner, low + high - winner, np.abs(lead))
 
 
 def distinct(graphs: Graphs) -> tuple[Graphs, Ints]:

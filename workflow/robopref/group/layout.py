@@ -11,7 +11,6 @@ from robopref.core.items import Items
 from robopref.group.centres import space_bound
 from robopref.group.choice import Choice, Recipe
 from robopref.group.graphs import Graphs, unnamed
-from robopref.group.held_out import deal
 from robopref.group.space import place_items
 from robopref.group.verdicts import LEARNT, PRINCIPAL, UNFOLDED
 
@@ -24,12 +23,14 @@ def lay_out(
     block: str,
     items: Sequence[str],
     answers: Mapping[str, Graphs],
+    separate: Mapping[str, Graphs],
     settings: Mapping[str, Any],
     seed: int,
 ) -> tuple[Floats, Choice, dict[str, Any]]:
     """The space (items, q), what chose it, and its row of blocks.tsv. q is zero if there is none.
 
     `answers` has the people's graphs for each kind of feedback; the most confident kind teaches.
+    `separate` has the same without the pairs of rankings.
     """
     named, asked = settings["space"], settings["dimensions"]
     dimensions = [asked] if asked else DIMENSIONS
@@ -39,7 +40,7 @@ def lay_out(
     if len(items) > 2 and (points or named in (None, LEARNT)):
         teacher = max(sorted(answers), key=lambda kind: answers[kind].weight.sum().round(6))
         graphs = unnamed(answers[teacher])
-        recipe = choice.pick(graphs, deal(graphs, np.random.default_rng(seed)))
+        recipe = choice.choose(graphs, unnamed(separate[teacher]), np.random.default_rng(seed))
         if q := (space := choice.fit(recipe, graphs)).shape[1]:
             about = recipe._asdict() | {"dimensions": q, "bound": space_bound(space)}
             if recipe.method == PRINCIPAL:

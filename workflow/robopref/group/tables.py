@@ -42,17 +42,20 @@ def analyse_group(
 
     def analyse(name: str, in_block: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
         items, personal, names = list(preferences.candidates[name]), {}, {}
-        tastes = {}
+        tastes, separate = {}, {}
         for feedback, table in in_block.groupby("feedback", sort=False):
             number_of, names[feedback] = respondents(table["participant"])
-            personal[feedback] = graphs.personal_graphs(Comparisons.of(table, items), number_of)
+            said, alone = Comparisons.of(table, items), table["weight"].to_numpy() >= 1
+            personal[feedback] = separate[feedback] = graphs.personal_graphs(said, number_of)
+            if not alone.all():
+                separate[feedback] = graphs.personal_graphs(said[alone], number_of[alone])
             answers, rng = (
                 Answers.of(table, items, number_of),
                 np.random.default_rng(settings["seed"]),
             )
             tastes[feedback] = Tastes.of(answers, names[feedback] != ANONYMOUS, rng)
         space, choice, about = lay_out(
-            stimuli, name, items, personal, settings["group"], settings["seed"]
+            stimuli, name, items, personal, separate, settings["group"], settings["seed"]
         )
         ranked = set(in_block.loc[in_block["weight"] < 1, "feedback"])
         block = Block(np.array(items, dtype=object), space, choice, about, trust, settings, ranked)
