@@ -15,7 +15,7 @@ from robopref.ranking.bayes.belief import Belief, believe
 from robopref.ranking.bayes.borrowing import fit_blocks
 from robopref.ranking.bayes.explanations import Features, Prior, explain, standardised
 from robopref.ranking.bayes.model import Block, Model
-from robopref.ranking.comparisons import grouped
+from robopref.ranking.comparisons import Comparisons
 from robopref.ranking.names import FEATURE_SOURCES, INFERRED, KEYS, KINDS, OWN, PREFERS, UNSEEN
 from robopref.ranking.own_answers import Record
 from robopref.trajectories.features import SUMMARIES, THIRDS
@@ -166,9 +166,11 @@ def _answers(
     answers: dict[str, dict[int, Floats]] = {}
     for block, rows in table.groupby("block"):
         answers[block] = {}
-        for (person,), said in grouped(rows, candidates[block], ["person"]):
-            said = said[said.p != 0.5] if decoded else said
-            answers[block][person] = encode(said.first, said.second, said.p)
+        everything = Comparisons.of(rows, candidates[block])
+        ranking = pd.factorize(rows["ranking"].where(rows["weight"] < 1))[0] + 1.0
+        for person, own in rows.groupby("person").indices.items():
+            said = everything[own := own[everything.p[own] != 0.5] if decoded else own]
+            answers[block][person] = encode(said.first, said.second, said.p, ranking[own])
     return answers
 
 
@@ -193,8 +195,7 @@ def _belief(model: Model) -> tuple[Belief, Record]:
     """
     parts = [believe(posterior, batch.reliability()) for batch, posterior in model.posteriors()]
     belief = Belief(*(in_order(model.batches, arrays) for arrays in zip(*parts, strict=True)))
-    records = [Record.of(batch, model.block.prior.items) for batch in model.batches]
-    record = Record(*(in_order(model.batches, arrays) for arrays in zip(*records, strict=True)))
+    record = Record.of(model.block.answers, model.block.prior.items)
     for kinds in (KINDS.keys() - {"others"}, {"identity"}):
         if len(overturned := np.flatnonzero(record.overturned(belief.score))):
             model.confine(overturned, kinds)

@@ -1,12 +1,12 @@
 """What a person's own answers settle, with no model and nothing borrowed."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from robopref.core.arrays import Bools, Floats, Ints
 from robopref.ranking.answers import distinct
-from robopref.ranking.bayes.answers import Batch
 
 SURE = 0.5  # the mean lead from which a person's answers to a pair settle it
 
@@ -19,11 +19,12 @@ class Record(NamedTuple):
     sure_wins: Ints
 
     @classmethod
-    def of(cls, batch: Batch, items: int) -> "Record":
-        """From a batch's encoded answers."""
-        person, place = np.nonzero(batch.strength)
-        ends = batch.winners[person, place], batch.losers[person, place]
-        return cls.of_answers(person, *ends, batch.strength[person, place], len(batch.rows), items)
+    def of(cls, people: Sequence[Floats], items: int) -> "Record":
+        """From each person's encoded answers."""
+        person = np.repeat(np.arange(len(people)), [*map(len, people)])
+        winners, losers, strength, _ = np.concatenate(people).T
+        ends = winners.astype(int), losers.astype(int)
+        return cls.of_answers(person, *ends, strength, len(people), items)
 
     @classmethod
     def of_answers(

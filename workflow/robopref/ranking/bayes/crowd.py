@@ -30,6 +30,7 @@ NOISE = Noise(1.0, 0.01)  # utilities are log-odds here, and their size is learn
 SIZES = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)  # that μ may have
 ROUNDS = 20
 FIRST_VARIANCE = 0.2  # of each way of differing, worth one observation
+RANKED_VARIANCE = 4.0  # of all ways together. One ranking each cannot tell tastes from noise
 PEOPLE_PER_ITEM = 5  # that it takes for a free Σ to count as much as a structured one
 
 
@@ -51,7 +52,8 @@ def fit_crowd(
     )
     items = priors.mean.shape[1]
     centre = Moments(np.zeros(items), normal[0].covariance)
-    differences = _Differences(normal)
+    ranked = sum(copies[batch.rows] @ batch.ranked.any(axis=1) for batch in batches) / copies.sum()
+    differences = _Differences(normal, float(ranked))
     members = [_Members(batch, copies[batch.rows], alone[batch.rows]) for batch in batches]
     share = 0.9
     for _ in range(ROUNDS):
@@ -87,15 +89,15 @@ class _Members:
     def __init__(self, batch: Batch, copies: Floats, alone: Floats) -> None:
         self.batch, self.copies, self.alone = batch, copies, alone
         self.sites = Sites(batch, NOISE)
-        self.message = self.sites.factor(batch.design())
+        self.message = self.sites.factor(self.sites.design())
 
     def update_sites(self, centre: Moments, spread: Floats, share: float) -> None:
         """Refit the answers under what the other people say."""
         without = Factor(-self.message.shift, -self.message.precision)
         self.rest = without.times(on_seen(self.batch, centre))
         prior = Moments(self.rest.mean, self.rest.covariance + self.batch.among_seen(spread))
-        design = self.batch.design()
-        self.evidence = self.sites.factor(design).log_mean(prior)
+        design = self.sites.design()
+        self.evidence = self.sites.log_mean(prior, design)
         self.evidence += self.sites.refine(prior, design, np.arange(len(design)), DAMPING)[0]
         self.belonging = expit(self.evidence - self.alone + logit(share))
         self.factor = self.sites.factor(design)
@@ -131,13 +133,18 @@ class _Members:
 
 
 class _Differences:
-    """Σ: a weighted sum of fixed shapes, plus a free part that is shrunk toward zero."""
+    """Σ: a weighted sum of fixed shapes, plus a free part that is shrunk toward zero.
 
-    def __init__(self, normal: Sequence[Normal]) -> None:
+    `ranked` is the share of the people who gave a ranking.
+    """
+
+    def __init__(self, normal: Sequence[Normal], ranked: float) -> None:
         self.shapes = np.array(
             [0 * normal[0].covariance, *(explanation.covariance for explanation in normal)]
         )
-        self.variances = np.full(len(self.shapes), FIRST_VARIANCE)
+        self.first = np.full(len(self.shapes), FIRST_VARIANCE)
+        self.first[1:] += ranked * RANKED_VARIANCE / len(normal)
+        self.variances = self.first
         self.covariance = self._structured()
 
     def update(self, observed: Floats, expected: Floats, people: float, centre: Floats) -> None:
@@ -146,7 +153,7 @@ class _Differences:
         free = people * (self.covariance - self._structured()) + step
         free /= people + PEOPLE_PER_ITEM * len(centre)
         seen, due = (np.tensordot(self.shapes, terms) for terms in (observed, expected))
-        self.variances = (self.variances**2 * seen + FIRST_VARIANCE) / (self.variances * due + 1)
+        self.variances = (self.variances**2 * seen + self.first) / (self.variances * due + 1)
         self.shapes[0] = np.outer(centre, centre) / (np.mean(centre**2) + 0.01)
         half = root(self._structured() + free)
         self.covariance = half @ half + 1e-6 * np.eye(len(centre))

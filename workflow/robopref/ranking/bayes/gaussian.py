@@ -2,7 +2,8 @@
 
 Each answer's likelihood is replaced by a normal "site" on its gap, u_winner - u_loser, chosen so
 that the gap keeps its posterior mean and variance. Only the items that a person saw take part,
-so the cost does not grow with the block.
+so the cost does not grow with the block. In a ranking, the gap includes the two items' errors,
+which are further unknowns beside the utilities, and its sign is then certain.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import erf
+from scipy.special import erf, log_ndtr
 
 from robopref.core.arrays import Floats, Ints
 from robopref.ranking.bayes.answers import Batch, Noise
@@ -66,8 +67,26 @@ class Sites:
         self.batch, self.noise = batch, noise
         self.shift, self.precision = np.zeros((2, *batch.strength.shape))
 
-    def factor(self, design: Floats, rows: Ints | slice = slice(None)) -> Factor:
+    def design(self) -> Floats:
+        """Turns the seen items' utilities, then standard normal errors, into each answer's gap."""
+        errors = self.batch.error_design() * PROBIT * self.noise.scale / np.sqrt(2)
+        return np.concatenate([self.batch.design(), errors], axis=2)
+
+    def factor(self, design: Floats) -> Factor:
         """The product of each person's sites, on the items that they saw."""
+        (shift, precision), seen = self._joint(design), self.batch.seen.shape[1]
+        stiffness = np.eye(shift.shape[1] - seen) + precision[:, seen:, seen:]
+        passed = np.linalg.solve(stiffness, precision[:, seen:, :seen]).mT
+        return Factor(
+            shift[:, :seen] - _times(passed, shift[:, seen:]),
+            precision[:, :seen, :seen] - passed @ precision[:, seen:, :seen],
+        )
+
+    def log_mean(self, prior: Moments, design: Floats) -> Floats:
+        """The log of that product's expectation, under priors on the seen items."""
+        return self._joint(design).log_mean(_with_errors(prior, design))
+
+    def _joint(self, design: Floats, rows: Ints | slice = slice(None)) -> Factor:
         weighted = design.mT * self.precision[rows, None]
         return Factor(_times(design.mT, self.shift[rows]), weighted @ design)
 
@@ -78,7 +97,7 @@ class Sites:
         never settle when many answers contradict a low level of noise. The evidence is then not to
         be trusted, and is marked down so that a noisier level takes over.
         """
-        design, rows = self.batch.design(), np.arange(len(self.shift))
+        design, rows = self.design(), np.arange(len(self.shift))
         log_scales, change = np.zeros((2, len(rows)))
         for sweep in range(SWEEPS, -1, -1):
             own = Moments(prior.mean[rows], prior.covariance[rows])
@@ -86,24 +105,18 @@ class Sites:
             log_scales[rows], change[rows] = self.refine(own, design[rows], rows, step)
             if not len(rows := rows[change[rows] > SETTLED]):
                 break
-        return (
-            self.factor(design).log_mean(prior)
-            + log_scales
-            - UNSETTLED * (change > SETTLED) * change
-        )
+        return self.log_mean(prior, design) + log_scales - UNSETTLED * (change > SETTLED) * change
 
     def refine(
         self, prior: Moments, design: Floats, rows: Ints, step: float
     ) -> tuple[Floats, Floats]:
         """One sweep: the log of the constants that scale the sites, and how far off they were."""
         shift, precision = self.shift[rows], self.precision[rows]
-        mean, covariance = self.factor(design, rows).times(prior)
+        mean, covariance = self._joint(design, rows).times(_with_errors(prior, design))
         mean, variance = _times(design, mean), np.einsum("pas,pas->pa", design @ covariance, design)
         rest_variance = variance / np.maximum(1 - variance * precision, 1e-6)
         rest_mean = rest_variance * (mean / variance - shift)
-        mass, new_mean, new_variance = self._tilted(
-            self.batch.strength[rows], rest_mean, rest_variance
-        )
+        log_mass, new_mean, new_variance = self._tilted(rows, rest_mean, rest_variance)
 
         change = np.abs(new_mean - mean) / np.sqrt(variance) + np.abs(new_variance / variance - 1)
         steps = step * (change.sum(axis=1, keepdims=True) > SETTLED)
@@ -112,22 +125,28 @@ class Sites:
         scales = (
             np.log(rest_variance / variance) + rest_mean**2 / rest_variance - mean**2 / variance
         )
-        return (np.log(mass) + scales / 2).sum(axis=1), change.sum(axis=1)
+        return (log_mass + scales / 2).sum(axis=1), change.sum(axis=1)
 
-    def _tilted(
-        self, strength: Floats, mean: Floats, variance: Floats
-    ) -> tuple[Floats, Floats, Floats]:
-        """Mass, mean and variance of a normal gap times its answer's likelihood.
+    def _tilted(self, rows: Ints, mean: Floats, variance: Floats) -> tuple[Floats, Floats, Floats]:
+        """Log mass, mean and variance of a normal gap times its answer's likelihood.
 
         A surprising answer would widen the gap. It is only allowed to move it, which keeps every
         covariance positive.
         """
-        strength = strength * (1 - 2 * self.noise.lapse)
-        total = variance + (PROBIT * self.noise.scale) ** 2
+        ranked = self.batch.ranked[rows]
+        strength = self.batch.strength[rows] * (1 - 2 * self.noise.lapse)
+        total = variance + ~ranked * (PROBIT * self.noise.scale) ** 2
         mass = 1 + strength * erf(mean / np.sqrt(2 * total))
         slope = strength * np.exp(-(mean**2) / (2 * total)) * np.sqrt(2 / np.pi / total) / mass
+        log_mass = np.log(mass)
+        if ranked.any():  # with no lapse, and far out in the tail if the ranking is long
+            z = mean[ranked] / np.sqrt(total[ranked])
+            log_mass[ranked] = np.log(2) + log_ndtr(z)
+            slope[ranked] = np.exp(-(z**2) / 2 - log_mass[ranked]) * np.sqrt(
+                2 / np.pi / total[ranked]
+            )
         bend = np.maximum(slope * (slope + mean / total), 0)
-        return mass, mean + variance * slope, variance * (1 - variance * bend)
+        return log_mass, mean + variance * slope, variance * (1 - variance * bend)
 
 
 @dataclass
@@ -149,8 +168,7 @@ class GaussianFit:
 
     def posterior(self, weights: Floats, quantiles: Floats) -> Posterior:
         """Draws from the prior, each moved toward a noisy copy of the sites (Matheron's rule)."""
-        batch, design = self.sites.batch, self.sites.batch.design()
-        shift, precision = self.sites.factor(design)
+        batch, (shift, precision) = self.sites.batch, self.sites.factor(self.sites.design())
         stiffness = np.eye(shift.shape[1]) + batch.among_seen(self.spread) @ precision
         gain = np.linalg.solve(stiffness, self.spread[batch.seen])  # (people, seen, items)
         mean = self.start.prior.mean
@@ -187,6 +205,16 @@ def root(matrix: Floats) -> Floats:
     """The symmetric square root, with negative eigenvalues taken as zero."""
     values, vectors = np.linalg.eigh(matrix)
     return np.asarray(vectors * np.sqrt(np.maximum(values, 0))[..., None, :] @ vectors.mT)
+
+
+def _with_errors(prior: Moments, design: Floats) -> Moments:
+    """Priors on the seen items, followed by those of the design's errors."""
+    (people, seen), size = prior.mean.shape, design.shape[2]
+    if size == seen:
+        return prior
+    mean, covariance = np.zeros((people, size)), np.tile(np.eye(size), (people, 1, 1))
+    mean[:, :seen], covariance[:, :seen, :seen] = prior
+    return Moments(mean, covariance)
 
 
 def _times(matrix: Floats, vector: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 Person i's utility for item j is φⱼᵀ(w + wᵢ) + uⱼ + uᵢⱼ, in log-odds. The four kinds of term are
 normal about zero, each kind with a variance that the answers choose (MacKay 1992). The posterior is
-taken as normal about its mode, with every term independent.
+taken as normal about its mode, with every term independent. So are the pairs of a ranking.
 """
 
 from typing import Any

@@ -31,9 +31,9 @@ class Bank:
         """(people, particles), relative to answering by chance."""
         scale, lapse = np.array(NOISES, np.float32).T[..., None]
         total = np.zeros((len(batch.rows), len(NOISES), len(self.utilities)), np.float32)
-        for winners, losers, strength in zip(
-            batch.winners.T, batch.losers.T, batch.strength.T, strict=True
-        ):
+        separate = batch.strength * ~batch.ranked
+        asked = (part.T[separate.any(axis=0)] for part in (batch.winners, batch.losers, separate))
+        for winners, losers, strength in zip(*asked, strict=True):
             codes = winners * len(self.by_item) + losers + strength / 2
             _, distinct, copies = np.unique(codes, return_index=True, return_inverse=True)
             gaps = self.by_item[winners[distinct]] - self.by_item[losers[distinct]]
@@ -41,7 +41,15 @@ class Bank:
             terms *= strength[distinct, None, None].astype(np.float32)
             terms += 1
             total += np.log(terms, out=terms)[copies]
+        for own, orders, pairs in zip(total, batch.orders, batch.ranked.sum(axis=1), strict=True):
+            if orders:  # chance is a half for each pair of neighbours, as it is for the sites
+                own += sum(order.log_chance(self._worth) for order in orders) + pairs * np.log(2)
         return total.reshape(len(total), -1)
+
+    @cached_property
+    def _worth(self) -> Floats:
+        scales = np.array([[noise.scale] for noise in NOISES])
+        return np.asarray(np.exp(np.clip(self.by_item[:, None] / scales, -300, 300)))
 
     def spread(self, weights: Floats) -> Floats:
         """Weights of hypotheses, shared out among their particles."""
