@@ -119,7 +119,7 @@ function drawPerson(svg, block, person) {
   const page = add(svg, "g", { fill: ink, "font-size": 12, "font-family": "DejaVu Sans, Helvetica, Arial, sans-serif" });
   const title = write(page, 5, 18, `${block.participant[person]} · ${block.title}`, { ...BOLD, class: "who" });
   title.setAttribute("font-size", Math.min(14.5, 1400 / title.textContent.length));
-  write(page, 5, 37, `Their region: ${facts.join("; ")}.`);
+  write(page, 5, 37, `On the map, ${facts.join("; ")}.`);
   write(page, 5, 54, block.warning);
   if (data.simulated) write(page, 955, 37, "SIMULATED DATA", { ...BOLD, ...END, fill: red, "font-size": 11 });
   drawRanking(page, block, ranking, edges);
