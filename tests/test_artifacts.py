@@ -75,6 +75,30 @@ def test_blinks_and_pops_are_taken_out(channels, averaged):
     assert averaged or fitted.blinks.any()
 
 
+@pytest.mark.parametrize("offset", [0, 3000])
+def test_a_repaired_channel_returns_to_its_usual_level(offset):
+    """Epochs without a baseline have nothing later that would set it right."""
+    clean = background() + np.random.default_rng(1).normal(0, offset, (8, 1))
+    faulty = clean.copy()
+    faulty[0, 3] += 600 * (TIMES > 0.1) * np.exp(-TIMES / 0.8)
+    faulty[1, 5] = 0
+    _, done = repair(faulty)
+    assert np.argwhere(done.mended).tolist() == [[0, 3], [1, 5]]
+    assert np.abs((done.windows - clean).mean(axis=-1)).max() < 10
+
+
+@pytest.mark.parametrize("peaks", [[250, 80, 80, 40, 20, 10, 0, 0], 300 * FRONTAL])
+def test_a_lone_blink_is_taken_out_of_every_channel(peaks):
+    clean = background()
+    faulty = clean.copy()
+    faulty[0] += np.outer(peaks, np.exp(-0.5 * ((TIMES - 0.5) / 0.07) ** 2))
+    fitted, done = repair(faulty)
+    assert not len(fitted.recurring)
+    errors = np.abs(done.windows - clean).max(axis=(0, 2))
+    assert errors.max() < 60  # the size under which nothing is repaired
+    assert errors[np.equal(peaks, 0)].max() < 10
+
+
 @pytest.mark.parametrize("channels", [3, 8, 64])
 def test_a_noisy_channel_and_a_common_signal_are_turned_down(channels):
     rng, clean = np.random.default_rng(1), background(channels)

@@ -14,6 +14,13 @@ def centred(windows: Floats) -> Floats:
     return np.asarray(windows - windows.mean(axis=-1, keepdims=True))
 
 
+def usual_level(windows: Floats) -> Floats:
+    """The channels' means (channels,), over the more typical half of the windows."""
+    means = windows.mean(axis=-1, dtype=float)
+    distances = np.linalg.norm(means - np.median(means, axis=0), axis=1)
+    return np.asarray(means[distances <= np.median(distances)].mean(axis=0))
+
+
 def quiet_covariance(windows: Floats, rate: float, view: Floats) -> Floats:
     """Of windows (n, channels, times), over the segments in which no channel stands out.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from robopref.core.arrays import Bools, Floats
-from robopref.eeg.repair.background import centred, quiet_covariance, rebuilt
+from robopref.eeg.repair.background import centred, quiet_covariance, rebuilt, usual_level
 from robopref.eeg.repair.steady import steady_repair
 from robopref.eeg.repair.transients import Remover, recurring_patterns
 
@@ -22,6 +22,7 @@ class Repair:
     """Its fields are part of the saved decoder's format."""
 
     enabled: bool  # else windows only get their reference
+    level: Floats  # (channels,): near zero, unless the windows have no baseline and no high-pass
     covariance: Floats  # (channels, channels), of the background as recorded
     recurring: Floats  # (patterns, channels), such as that of blinks, after `steady`
     blinks: Bools  # (patterns,)
@@ -53,8 +54,8 @@ def fit_repair(windows: Floats, rate: float, enabled: bool, reference: Floats | 
     steady: Floats = np.eye(channels)
     weights = np.zeros(channels) if reference is None else reference
     if not alive.any():  # nothing is known of the background, and every window will be rejected
-        nothing = np.zeros((0, channels)), np.zeros(0, bool)
-        return Repair(enabled, np.eye(channels), *nothing, steady, weights, [], False)
+        nothing = np.zeros(channels), np.eye(channels), np.zeros((0, channels)), np.zeros(0, bool)
+        return Repair(enabled, *nothing, steady, weights, [], False)
     windows = windows[alive >= np.median(alive[alive > 0])]
     for _ in range(2):  # each of the two is judged better in the light of the other
         covariance = quiet_covariance(windows, rate, steady)
@@ -63,7 +64,8 @@ def fit_repair(windows: Floats, rate: float, enabled: bool, reference: Floats | 
     patterns = recurring_patterns(*seen, _electrode_faults(steady), rate)
     if not enabled:  # the blinks still show the eye control where the eyes are
         steady, noisy, common = np.eye(channels), [], False
-    return Repair(enabled, covariance, *patterns, steady, weights, noisy, common)
+    level = usual_level(windows)
+    return Repair(enabled, level, covariance, *patterns, steady, weights, noisy, common)
 
 
 def apply_repair(repair: Repair, windows: Floats, rate: float) -> Repaired:
@@ -72,13 +74,15 @@ def apply_repair(repair: Repair, windows: Floats, rate: float) -> Repaired:
     mended, changed = np.zeros(windows.shape[:2], bool), np.zeros(len(windows), bool)
     rejected, covariance = changed.copy(), repair.steady @ repair.covariance @ repair.steady.T
     remove = Remover(covariance, _electrode_faults(repair.steady), repair.recurring.T, rate)
-    usual = np.sqrt(np.mean(np.diag(covariance)))
+    usual, level = np.sqrt(np.mean(np.diag(covariance))), repair.level[:, None]
     for row, recorded in enumerate(windows):
         dead, window = is_dead(recorded, repair.covariance), recorded
         rejected[row] = dead.mean() > MOST_REBUILT if repair.enabled else dead.all()
         if repair.enabled and not rejected[row]:
-            window = rebuilt(recorded, dead, repair.covariance) if dead.any() else recorded
+            window = recorded - level
+            window = rebuilt(window, dead, repair.covariance) if dead.any() else window
             window, found = remove(repair.steady @ window)
+            window += repair.steady @ level
             mended[row] = dead | np.isin(np.arange(len(dead)), found)
             changed[row] = dead.any() or bool(found)
             size = np.sqrt(np.mean(centred(window) ** 2))

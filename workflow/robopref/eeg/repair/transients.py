@@ -63,19 +63,34 @@ class Remover:
         self.most = min(len(self.whiten) - 1, max(2, len(self.whiten) // 2), MOST_AT_ONCE)
 
     def __call__(self, window: Floats) -> tuple[Floats, list[int]]:
-        """The repaired window, and the numbers of the patterns that were found in it."""
+        """The repaired window, and the numbers of the patterns that were found in it.
+
+        The window comes less its usual level. The level of an artifact is taken out with its
+        swing, or one that fills most of a window would leave the channel far from the others.
+        """
         whitened = self.whiten @ centred(window)
         if not (found := self._pursue(whitened)):
             return window, found
-        directions = self.directions[:, found]
+        directions = self._widened(self.directions[:, found], whitened)
         noise = np.linalg.pinv(directions.T @ directions)
-        courses = noise @ directions.T @ whitened
-        courses -= np.median(courses, axis=1, keepdims=True)
-        excess = _smoothed(courses**2, GAIN_S, self.rate).T - KEPT_Z**2 * np.diag(noise)
-        prior = KEPT_Z**2 * np.maximum(excess, 0)  # (times, patterns)
-        total = noise + prior[:, :, None] * np.eye(len(found))
-        artifact = prior * np.linalg.solve(total, courses.T[:, :, None])[:, :, 0]
-        return window - self.colour @ directions @ artifact.T, found
+        courses = noise @ directions.T @ self.whiten @ window
+        levels = np.median(courses, axis=1, keepdims=True)
+        swings = courses - levels
+        artifact = _wiener(swings, _smoothed(swings**2, GAIN_S, self.rate), noise)
+        artifact += _wiener(levels, levels**2, noise)
+        return window - self.colour @ directions @ artifact, found
+
+    def _widened(self, directions: Floats, whitened: Floats) -> Floats:
+        """Directions (rank, patterns), one with whatever else follows its course and is large.
+
+        A blink too rare to have a pattern is found by one electrode's. Taken out of that one alone,
+        it would stay in the rest, with a map that no spatial filter has learned to cancel.
+        """
+        courses = np.linalg.pinv(directions) @ whitened
+        following = (whitened - directions @ courses) @ courses.T / np.sum(courses**2, axis=1)
+        swings = np.abs(self.colour @ following).max(axis=0) * np.ptp(courses, axis=1)
+        widest = swings == swings.max()  # alike courses would each claim the same remainder
+        return _unit(directions + following * (widest & (swings > SMALLEST_UV)))
 
     def _pursue(self, whitened: Floats) -> list[int]:
         """The numbers of the patterns that orthogonal matching pursuit finds."""
@@ -92,6 +107,13 @@ class Remover:
             new = left[:, best] / np.linalg.norm(left[:, best])
             rest, left = (part - np.outer(new, new @ part) for part in (rest, left))
         return found
+
+
+def _wiener(courses: Floats, power: Floats, noise: Floats) -> Floats:
+    """The artifact in courses (patterns, times), by their power against the background's."""
+    prior = KEPT_Z**2 * np.maximum(power.T - KEPT_Z**2 * np.diag(noise), 0)  # (times, patterns)
+    total = noise + prior[:, :, None] * np.eye(len(noise))
+    return np.asarray(prior * np.linalg.solve(total, courses.T[:, :, None])[:, :, 0]).T
 
 
 def _peak(window: Floats, whiten: Floats, rate: float) -> Floats:
