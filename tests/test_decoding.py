@@ -166,13 +166,16 @@ def test_eye_activity_is_kept_out_of_observation_feedback(tmp_path):
                 [1, 0.4, 0.15, 0.15, 0.15, 0.05, 0, 0], blink
             )
         put_session(tmp_path, f"p{seed}", lab.with_data(raw, data), events)
-    means = (
-        rows(stages.decode(tmp_path), "scores", feedback="observation")
+    recorded, repaired = (
+        rows(
+            stages.decode(tmp_path, artifacts={"repair": repair}), "scores", feedback="observation"
+        )
         .groupby("decoder")["auc"]
         .mean()
+        for repair in (False, True)
     )
-    assert means["xdawn"] > 0.9
-    assert means["ensemble"] < 0.65
+    assert recorded["xdawn"] > 0.9
+    assert max(recorded["ensemble"], repaired["ensemble"]) < 0.65
 
 
 @pytest.mark.xdist_group("decoding")

@@ -111,7 +111,7 @@ def test_a_results_folder_of_format_1_is_brought_up_to_date(tmp_path):
     assert (out / "ranking/notes.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize("version", [1])
+@pytest.mark.parametrize("version", [1, 2])
 def test_every_table_of_a_stored_results_folder_opens(tmp_path, version):
     study, out = unpack(version, tmp_path)
     results = robopref.read_results(out)

@@ -69,7 +69,7 @@ def unreadable_as(place: str, cure: str) -> Iterator[None]:
     """
     try:
         yield
-    except (InputError, MemoryError, ImportError):
+    except (InputError, MemoryError, ImportError, NameError):
         raise
     except Exception as error:
         detail = error.strerror if isinstance(error, OSError) else None

@@ -168,7 +168,10 @@ TEAMS = table(
     team=integer("Its number"),
     people=integer("Its members"),
     x=point("The median of their centres"),
-    **optional(deviation=number("Their centres' deviation from that, along each axis")),
+    **optional(
+        deviation=number("Their centres' deviation from that, along each axis"),
+        lapse=number("The lapse rate of the teams' model in results of version 0.2.0; `n/a` since"),
+    ),
     **FAVOURITE,
 )
 PROPOSAL = table(

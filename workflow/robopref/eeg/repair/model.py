@@ -1,7 +1,7 @@
 """One person's repair: fitted once, and applied alike to their windows and to new EEG."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ DEAD_RATIO = 0.15  # of a channel's usual size
 HOPELESS_UV, HOPELESS_RATIO = 40.0, 5.0  # a repaired window's RMS exceeds both; ratio to the usual
 MOST_REBUILT = 0.6  # of a window's channels
 MOST_WINDOWS = 400  # for fitting, spread evenly over the recording
+NEW_SHARE = 0.5  # a pattern is a new one if the known ones leave this much of it
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,22 @@ def fit_repair(windows: Floats, rate: float, enabled: bool, reference: Floats | 
         steady, noisy, common = np.eye(channels), [], False
     level = usual_level(windows)
     return Repair(enabled, level, covariance, *patterns, steady, weights, noisy, common)
+
+
+def with_patterns_of(repair: Repair, windows: Floats, rate: float) -> Repair:
+    """The repair, with the artifacts that recur only in these other windows (n, channels, times).
+
+    A blink whose pattern is unknown is taken out of one electrode alone, and shows in the rest.
+    """
+    windows, steady = windows[:: len(windows) // MOST_WINDOWS + 1], repair.steady
+    if not (repair.enabled and len(windows) and repair.covariance.any()):
+        return repair
+    seen = steady.astype(np.float32) @ windows, steady @ repair.covariance @ steady.T
+    patterns, blinks = recurring_patterns(*seen, _electrode_faults(steady), rate)
+    unexplained = patterns - patterns @ np.linalg.pinv(repair.recurring) @ repair.recurring
+    new = np.linalg.norm(unexplained, axis=1) > NEW_SHARE * np.linalg.norm(patterns, axis=1)
+    recurring = np.vstack([repair.recurring, patterns[new]])
+    return replace(repair, recurring=recurring, blinks=np.append(repair.blinks, blinks[new]))
 
 
 def apply_repair(repair: Repair, windows: Floats, rate: float) -> Repaired:

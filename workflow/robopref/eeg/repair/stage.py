@@ -10,7 +10,14 @@ from robopref.core.arrays import Floats
 from robopref.core.errors import InputError, suggest, truncated_list
 from robopref.core.notes import FLAT
 from robopref.eeg.artifacts import judged_windows
-from robopref.eeg.repair.model import Repair, Repaired, apply_repair, eye_channels, fit_repair
+from robopref.eeg.repair.model import (
+    Repair,
+    Repaired,
+    apply_repair,
+    eye_channels,
+    fit_repair,
+    with_patterns_of,
+)
 from robopref.eeg.windows import Windows, split_baseline
 from robopref.study.recordings.names import standard_name
 
@@ -19,7 +26,11 @@ def fit_to_windows(windows: Windows, settings: Mapping[str, Any]) -> Repair:
     """The repair that the settings `artifacts.repair` and `eeg.reference` ask for."""
     reference = _reference(settings["eeg"]["reference"], windows)
     enabled = settings["artifacts"]["repair"]
-    return fit_repair(judged_windows(windows), windows.rate, enabled, reference)
+    repair = fit_repair(judged_windows(windows), windows.rate, enabled, reference)
+    watched = windows.observation[windows.comparisons["has_observation"]]
+    if len(watched) and windows.comparisons["has_statement"].any():
+        return with_patterns_of(repair, np.concatenate(watched), windows.rate)
+    return repair
 
 
 def repair_windows(windows: Windows, repair: Repair) -> tuple[Windows, Repaired]:
