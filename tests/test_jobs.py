@@ -69,6 +69,8 @@ def test_every_job_declares_its_memory_and_the_profiles_agree(tmp_path):
     )
     assert default.items() <= slurm.items()
     assert slurm["groups"].keys() <= stages.jobs(plan).keys()
+    grouped = stages.snakemake(tmp_path, None, "out", "--dry-run", "--workflow-profile", "slurm")
+    assert "Group job" in grouped  # Snakemake refuses a group that a path leaves and enters again
 
 
 @pytest.mark.workflow

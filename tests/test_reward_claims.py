@@ -75,10 +75,19 @@ def test_new_items_are_predicted_only_as_far_as_their_features_tell(tmp_path):
 
     text, results = said(ranking, tmp_path, ["rewards", "weights", "validation"])
     assert "No single feature of the items is sure to matter." in text
+    assert "luck" not in text
     assert f"predicts {accuracy['untold']['items', 'reward']:.0%} of the answers" in text
     assert (
         len([*weight_figures(results), *validation_figures(results), *reward_tables(results)]) == 5
     )
+
+
+def test_a_gap_from_few_items_is_called_uncertain(tmp_path):
+    rng = np.random.default_rng(0)
+    features = features_of(rng, 8)
+    answers = answers_of(rng, alike(3 * pd.Series(rng.normal(size=8), features.index), 6), 20)
+    text, _ = said(robopref.rank(answers, features), tmp_path, ["rewards", "weights", "validation"])
+    assert "With only 8 items, much of that gap can be luck." in text
 
 
 def test_folds_keep_repeats_and_rankings_together_and_withhold_items_from_everyone():

@@ -27,4 +27,5 @@ groups:
   rank_items: cohort
   score_trust: cohort
   analyse_group: cohort
+  compare_with_truth: cohort
   write_report: cohort

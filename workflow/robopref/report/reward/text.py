@@ -16,6 +16,7 @@ from robopref.reward.names import POPULATION, PREDICTORS, REWARD
 
 MOST_TOLD, MOST_BLOCKS, MOST_BEST = 3, 3, 3
 FEW_ANSWERS = 2  # about a typical item, with which only its features can rank it
+FEW_ITEMS = 30  # items, not answers, are the sample from which new items are predicted
 LABELS = Labels([*RANKERS, *PREDICTORS])
 HELD_OUT = {"answers": "new answers", "items": "new items"}
 PREFERS = {
@@ -52,6 +53,8 @@ def why(results: Results) -> Iterator[str]:
             f"{tested[REWARD]:.0%} of the answers about items that it has not seen judged, against "
             f"{tested[POPULATION]:.0%} without that knowledge."
         )
+        if (items := results["ranking/rewards"]["item"].nunique()) < FEW_ITEMS:
+            yield Caution(f"With only {count(items, 'item')}, much of that gap can be luck.")
     yield from _foreseen(results)
 
 
