@@ -183,5 +183,5 @@ def test_the_report_says_what_was_planted_and_no_more(tmp_path):
     said = opening(reports.report(study, tmp_path / "out", **settings))
     assert re.search(r"change with “x”.* Where x is 1 .* “a” is chosen \d+ .* less", said)
     assert "No clear effect of hand" in said
-    assert "1 of 16 respondents nearly always took the same side: 3." in said
+    assert "1 of 16 participants nearly always took the same side: 3." in said
     assert "15 of 16 participants included" in said

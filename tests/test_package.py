@@ -101,6 +101,9 @@ raw = mne.io.read_raw('arm-study/eeg/p01.vhdr', verbose='error')
 print(*Decoder.load('results/arm-study/decoders/p01.npz').predict(raw, range(8, 600, 10)) > 0.5)"""
     shell(home, 'pip install -q --no-compile "$(ls dist/*.whl)[decoder]"')
     said = shell(home, f'python -c "{script}"').split()[-60:]
+    cells = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/library.md").read_text())
+    lab.put(home, "notebook.py", "".join(cells))
+    assert "ensemble" in shell(home, "python notebook.py")  # with this extra, and no other
     log = (home / "arm-study/logs/p01_trials.csv").read_text().splitlines()[1:]
     right = [str(row.endswith("space")) == word for row, word in zip(log, said, strict=True)]
     assert sum(right) >= 54

@@ -69,7 +69,7 @@ def as_text(found: Sequence[Finding]) -> str:
             room -= len(lines)
         else:
             left_out = True
-    ending = ["The report's opening says more."] * left_out
+    ending = ["More findings are in the report."] * left_out
     return "\n".join([line for lines in shown for line in lines] + ending)
 
 

@@ -27,7 +27,7 @@ def who_was_inattentive(results: Results) -> Iterator[str]:
     """Each flag's people, and whether they are still in the results."""
     if (flagged := _flagged(results)).empty:
         return
-    everyone = count(len(results["respondents"]), "respondent")
+    everyone = count(len(results["respondents"]), "participant")
     for flag, words in notes.FLAGS.items():
         if people := list(flagged.loc[flagged["flag"].str.contains(flag), "participant"]):
             yield f"{len(people):,} of {everyone} {words}: {truncated_list(people, MOST_NAMES)}."

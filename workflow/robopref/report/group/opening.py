@@ -93,7 +93,7 @@ def _difference(row: Any, teams: pd.DataFrame) -> str:
         return f"People fall into {len(teams)} teams with different tastes, of {sizes} people."
     if math.isnan(row.p_differ):
         return "Each person gave too few answers to tell differences in taste from chance."
-    return "People's tastes differ by more than chance, but no separate teams were found."
+    return "People's tastes differ by more than chance, but they form no separate teams (camps)."
 
 
 def _favourites(teams: pd.DataFrame) -> Iterator[str]:

@@ -70,7 +70,8 @@ def _conclusion(row: Any) -> str:
         case names.OPEN, _:
             return (
                 f"There is no single favourite: {item} is clearly preferred to {row.beats:,} of "
-                f"the other {row.items - 1:,} items, but not to {rival}."
+                f"the other {row.items - 1:,} items. It has no clear lead "
+                f"over {'the rest, such as ' * (row.items - row.beats > 2)}{rival}."
             )
         case names.TIE, _:
             return "There is no favourite: the items tie, with every pair split evenly."

@@ -30,7 +30,9 @@ def how_near_the_targets(results: Results) -> Iterator[str]:
         f"{_unit(results)} further from their target than the best item on offer does."
     )
     if results["ranking/explanations"]["p_others"].any():
-        yield Caution("That also draws on the others' answers, which helps if all share a target.")
+        yield Caution(
+            "Each ranking also uses others' answers, which helps less if their targets differ."
+        )
     interval = f" (95% interval {row.regret_low:.2g} to {row.regret_high:.2g})" * (row.people > 1)
     yield Detail(
         f"From {kind} feedback, the mean regret of {RANKERS[row.ranker]} is "

@@ -9,7 +9,6 @@ from typing import Any
 
 from robopref.core.errors import InputError, count, suggest, truncated_list, unreadable_as
 from robopref.core.ids import normalise_id
-from robopref.study import videos
 from robopref.study.files import File
 from robopref.study.inventory import SIDECAR, part_of
 from robopref.study.recordings import events
@@ -169,6 +168,10 @@ def _from_log(
             raise InputError(
                 truncated_list(log.name for log in logs), f"'{item}' has no video", cure
             )
-        return videos.duration(clips[normalise_id(item)]) if clips else math.nan
+        if not clips:
+            return math.nan
+        from robopref.study import videos  # decoding epochs must not need PyAV
+
+        return videos.duration(clips[normalise_id(item)])
 
     return logged_trials(runs, markers, logs, settings, video_length, account)
